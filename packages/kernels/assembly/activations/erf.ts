@@ -1,0 +1,28 @@
+import { multiplyAdd, multiplySubtract } from '../../../numerics/assembly/shared/arithmetic';
+import { angleDenominator, angleNumerator, one } from '../shared/angle';
+import { Sweep, sweepWith, termProduct } from '../shared/sweep';
+
+// For α erf(βx) + γ. Term: √(2β²/(1 + 2β²q)). Parameters: a = 2α²/π, b = 1/2β², c = γ².
+@unmanaged class Erf {
+  @inline begin(covariance: v128, row: usize, column: usize, carry: usize, b: v128): void {
+    const shrink = termProduct(row, column, 0);
+    const sine = f64x2.mul(covariance, shrink);
+    // The floor holds exactly, and keeps rounding at huge variances from reaching zero.
+    const cosine = f64x2.sqrt(f64x2.pmax(multiplySubtract(sine, sine, one()), f64x2.mul(shrink, b)));
+    v128.store(carry, cosine);
+  }
+
+  @inline slope(covariance: v128, row: usize, column: usize, carry: usize, a: v128, b: v128): v128 {
+    return f64x2.div(f64x2.mul(a, termProduct(row, column, 0)), v128.load(carry));
+  }
+
+  @inline value(covariance: v128, row: usize, column: usize, carry: usize, a: v128, c: v128, slope: v128): v128 {
+    const versine = f64x2.sub(one(), v128.load(carry));
+    const angleOverSine = f64x2.div(angleNumerator(versine), angleDenominator(versine));
+    return multiplyAdd(f64x2.mul(f64x2.mul(a, termProduct(row, column, 0)), covariance), angleOverSine, c);
+  }
+}
+
+export function erf(sweep: Sweep): void {
+  sweepWith<Erf>(sweep);
+}

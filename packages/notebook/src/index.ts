@@ -1,0 +1,3 @@
+export { ensureBlas, ensureJupyterLab } from './jupyter/environment.js';
+export { runLab } from './jupyter/lab.js';
+export { runNotebooks } from './run/run-notebooks.js';

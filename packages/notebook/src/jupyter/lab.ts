@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
+import { homeFolder } from '@bochner/numerics/node';
+import { installation, KERNEL_COMMAND, KERNEL_SPEC } from '../installation.js';
+import { ensureJupyterLab } from './environment.js';
+
+/** Writes the kernel's spec and the extension to a folder that Jupyter can be pointed at. */
+export async function writeJupyterData(folder: string): Promise<void> {
+  const { name, ...spec } = KERNEL_SPEC;
+  await mkdir(join(folder, 'kernels', name), { recursive: true });
+  await writeFile(
+    join(folder, 'kernels', name, 'kernel.json'),
+    JSON.stringify({ ...spec, argv: [...KERNEL_COMMAND, '{connection_file}'], interrupt_mode: 'message' }),
+  );
+  await cp(join(installation.root, 'labextension/dist'), join(folder, 'labextensions/@bochner/labextension'), {
+    recursive: true,
+  });
+}
+
+/** Runs JupyterLab on loopback with the Bochner kernel and extension, and returns its exit code. `args` go to JupyterLab. */
+export async function runLab(args: readonly string[]): Promise<number> {
+  const command = await ensureJupyterLab();
+  const state = join(homeFolder(), 'jupyter');
+  await mkdir(state, { recursive: true });
+  const data = await mkdtemp(join(state, 'data-'));
+  try {
+    await writeJupyterData(data);
+    const env = {
+      JUPYTER_RUNTIME_DIR: join(state, 'runtime'),
+      JUPYTERLAB_WORKSPACES_DIR: join(state, 'workspaces'),
+      ...process.env,
+      JUPYTER_PATH: [data, ...(process.env.JUPYTER_PATH ? [process.env.JUPYTER_PATH] : [])].join(delimiter),
+    };
+    const defaults = [
+      `--MappingKernelManager.default_kernel_name=${KERNEL_SPEC.name}`,
+      `--NotebookNotary.data_dir=${state}`,
+      ...(args.some((arg) => /^--(ServerApp\.)?ip\b/.test(arg)) ? [] : ['--ip=127.0.0.1']),
+      ...(process.getuid?.() === 0 ? ['--allow-root'] : []),
+    ];
+    const lab = spawn(command, [...defaults, ...args], { env, stdio: 'inherit' });
+    // A terminal sends Ctrl-C to JupyterLab as well, which then asks before it stops.
+    process.on('SIGINT', () => process.stdin.isTTY || lab.kill());
+    for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => lab.kill());
+    const [code] = await once(lab, 'exit');
+    return code ?? 0;
+  } finally {
+    await rm(data, { recursive: true, force: true });
+  }
+}

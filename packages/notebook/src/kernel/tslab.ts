@@ -1,0 +1,103 @@
+// tslab compiles and runs the cells. These are its internals, which is why its version is pinned.
+import Module, { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type TypeScript from '@tslab/typescript-for-tslab';
+import type * as Converter from 'tslab/dist/converter.js';
+import type * as Executor from 'tslab/dist/executor.js';
+import type * as Jupyter from 'tslab/dist/jupyter.js';
+import { installation } from '../installation.js';
+
+const require = createRequire(import.meta.url);
+const { root } = installation;
+const requireFromRoot = createRequire(join(root, 'package.json'));
+const COMPILER = createRequire(require.resolve('tslab')).resolve('@tslab/typescript-for-tslab');
+
+/** tslab has no setting for compiler options, and its own know neither subpath exports nor where Bochner is. */
+function configureCompiler(): void {
+  const compiler: typeof TypeScript = require(COMPILER);
+  const workspaces = Object.keys(requireFromRoot('./package.json').dependencies).filter((name) =>
+    name.startsWith('@bochner/'),
+  );
+  const paths = {
+    bochner: [join(root, 'dist/index.d.ts')],
+    'bochner/*': [join(root, 'dist/*.d.ts')],
+    ...Object.fromEntries(
+      workspaces.flatMap((name) => {
+        const built = dirname(requireFromRoot.resolve(name));
+        return [
+          [name, [join(built, 'index.d.ts')]],
+          [`${name}/dist/*`, [join(built, '*')]],
+        ];
+      }),
+    ),
+  };
+  const typeRoots = [dirname(dirname(require.resolve('@types/node/package.json')))];
+  const settings = {
+    moduleResolution: compiler.ModuleResolutionKind.Bundler,
+    baseUrl: process.cwd(),
+    paths,
+    typeRoots,
+    types: ['node'],
+  };
+  const createWatchCompilerHost = (
+    files: string[],
+    options: TypeScript.CompilerOptions,
+    ...rest: [TypeScript.System]
+  ): unknown => compiler.createWatchCompilerHost(files, { ...options, ...settings }, ...rest);
+  require.cache[COMPILER]!.exports = { ...compiler, createWatchCompilerHost };
+}
+
+/** Cells in any folder get the kernel's own Bochner, since only that copy shows progress and hears interrupts. */
+function resolveBochnerEverywhere(): void {
+  const loader = Module as unknown as { _resolveFilename(request: string, ...rest: unknown[]): string };
+  const own = new Map(
+    Object.keys(requireFromRoot('./package.json').exports)
+      .map((entry) => `bochner${entry.slice(1)}`)
+      .map((name) => [name, requireFromRoot.resolve(name)]),
+  );
+  const resolve = loader._resolveFilename.bind(loader);
+  loader._resolveFilename = (request, ...rest) => own.get(request) ?? resolve(request, ...rest);
+}
+
+export interface Hooks {
+  /** A cell has compiled, and is about to run. */
+  compiled(): void;
+  /** The value of a cell's last expression. */
+  log(value: unknown): void;
+  /** What a cell threw, or the format and fields of one compiler error. */
+  error(...report: unknown[]): void;
+  display(content: object, update: boolean): void;
+}
+
+export interface Tslab {
+  execute(code: string): Promise<boolean>;
+  editor: Pick<Jupyter.JupyterHandlerImpl, 'handleComplete' | 'handleInspect' | 'handleIsComplete'>;
+  /** Gives up on the cell that is awaiting something. */
+  interrupt(): void;
+}
+
+export function startTslab(hooks: Hooks): Tslab {
+  configureCompiler();
+  resolveBochnerEverywhere();
+  const { createConverter }: typeof Converter = require('tslab/dist/converter.js');
+  const { createExecutor }: typeof Executor = require('tslab/dist/executor.js');
+  const jupyter: typeof Jupyter = require('tslab/dist/jupyter.js');
+  const converter = createConverter();
+  const node: Converter.Converter = {
+    ...converter,
+    convert(declarations, code) {
+      const converted = converter.convert(declarations, code);
+      hooks.compiled();
+      return converted;
+    },
+  };
+  // Checking the library's declarations now makes the first cell quick.
+  converter.convert('', "import * as bochner from 'bochner';");
+  const executor = createExecutor(process.cwd(), { node, browser: node, close: converter.close }, hooks);
+  jupyter.lastWriteDisplayData = hooks.display;
+  return {
+    execute: executor.execute,
+    interrupt: executor.interrupt,
+    editor: new jupyter.JupyterHandlerImpl(executor, false),
+  };
+}

@@ -1,0 +1,94 @@
+// Forward and backward passes through dense layers. The buffers are made once, and reused by every step.
+import type { Activation } from '@bochner/kernels';
+import { addScaled, allocate, block, type Block, checkpoint, multiply, rowOf, rowsOf } from '@bochner/numerics';
+
+/** A dense layer with the activation after it: φ(weightScale · h W + biasScale · b + offset). */
+export interface Stage {
+  weights: Block;
+  bias: Float64Array;
+  weightScale: number;
+  biasScale: number;
+  /** A fixed term for each example. */
+  offset?: Block;
+  activation?: Activation;
+}
+
+/** What a forward pass leaves at one stage. */
+export interface Trace {
+  input: Block;
+  output: Block;
+  slopes: Float64Array;
+}
+
+const ENTRIES_PER_CHECKPOINT = 1 << 16;
+
+export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
+  let previous = inputs;
+  return stages.map(({ weights, activation }) => {
+    const input = previous;
+    previous = block(inputs.rows, weights.columns);
+    return { input, output: previous, slopes: allocate(activation ? previous.data.length : 0) };
+  });
+}
+
+/** Fills the traces, and returns the network's outputs. */
+export function forward(stages: readonly Stage[], traces: readonly Trace[]): Block {
+  stages.forEach(({ weights, bias, weightScale, biasScale, offset, activation }, index) => {
+    const { input, output, slopes } = traces[index];
+    const shift = bias.map((value) => biasScale * value);
+    for (let row = 0; row < output.rows; row++) output.data.set(shift, row * output.stride);
+    if (offset) for (let i = 0; i < output.data.length; i++) output.data[i] += offset.data[i];
+    multiply(input, weights, { into: output, scale: weightScale, keep: 1 });
+    for (let start = 0; start < slopes.length; start += ENTRIES_PER_CHECKPOINT) {
+      checkpoint();
+      activation!.apply(output.data.subarray(start, start + ENTRIES_PER_CHECKPOINT), slopes.subarray(start));
+    }
+  });
+  return traces[traces.length - 1].output;
+}
+
+/** Room for the derivatives in each stage's pre-activations. */
+export function createDeltas(stages: readonly Stage[], rows: number): Block[] {
+  return stages.map(({ weights }) => block(rows, weights.columns));
+}
+
+/**
+ * Takes derivatives in the outputs, given as the last of `deltas`, back to every stage's pre-activations.
+ * Each of the first examples has `perExample` rows.
+ */
+export function backward(
+  stages: readonly Stage[],
+  traces: readonly Trace[],
+  deltas: readonly Block[],
+  perExample = 1,
+): void {
+  for (let index = stages.length - 1; index >= 0; index--) {
+    const { weights, weightScale, activation } = stages[index];
+    const { data, rows, columns } = deltas[index];
+    const { slopes } = traces[index];
+    for (let row = 0; activation && row < rows; row++) {
+      const [to, from] = [row * columns, Math.floor(row / perExample) * columns];
+      for (let unit = 0; unit < columns; unit++) data[to + unit] *= slopes[from + unit];
+    }
+    if (index > 0) multiply(deltas[index], weights, { into: deltas[index - 1], scale: weightScale, transposeB: true });
+  }
+}
+
+/** Takes a step of gradient descent on the examples that `deltas` covers. */
+export function descend(
+  stages: readonly Stage[],
+  traces: readonly Trace[],
+  deltas: readonly Block[],
+  rate: number,
+): void {
+  stages.forEach(({ weights, bias, weightScale, biasScale }, index) => {
+    const delta = deltas[index];
+    multiply(rowsOf(traces[index].input, 0, delta.rows), delta, {
+      into: weights,
+      scale: -rate * weightScale,
+      keep: 1,
+      transposeA: true,
+    });
+    for (let row = 0; row < delta.rows; row++) addScaled(bias, -rate * biasScale, rowOf(delta, row));
+  });
+}

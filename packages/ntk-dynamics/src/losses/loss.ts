@@ -1,0 +1,11 @@
+import type { Block } from '@bochner/numerics';
+
+/** A loss, summed over examples. Outputs and targets have one example a row, with no padding between rows. */
+export interface Loss {
+  /** What an axis calls it. */
+  title: string;
+  /** Says what is wrong with these targets, if anything. */
+  objection?(targets: Block): string | undefined;
+  /** Returns the loss and, if asked, writes its derivative in each output. */
+  evaluate(outputs: Float64Array, targets: Block, gradient?: Float64Array): number;
+}

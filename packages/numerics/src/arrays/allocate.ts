@@ -1,0 +1,46 @@
+import { platform } from '#platform';
+import { NDArray, sizeOf } from './ndarray.js';
+
+// Shorter arrays are cheaper to copy to a worker than to share.
+const SHARED_FROM = 4096;
+const CHECKED_FROM_BYTES = 2 ** 26;
+
+/** Refuses, before any work, a job that needs `length` numbers in memory. `wayOut` says what to do instead. */
+export function requireMemory(what: string, length: number, wayOut: string): void {
+  const bytes = 8 * length;
+  if (bytes < CHECKED_FROM_BYTES || bytes <= platform.memoryBytes()) return;
+  const gigabytes = (count: number): string => `${(count / 1e9).toFixed(1)} GB`;
+  throw new RangeError(
+    `${what} needs ${gigabytes(bytes)}, and the limit here is ${gigabytes(platform.memoryBytes())}. ${wayOut}`,
+  );
+}
+
+/** Zeros that every thread can write to. */
+export function allocateShared(length: number): Float64Array {
+  requireMemory(`An array of ${length} numbers`, length, 'Use a smaller input.');
+  return platform.allocateShared(length);
+}
+
+/** Zeros, which threads can share when there are enough of them for that to pay. */
+export function allocate(length: number): Float64Array {
+  return length < SHARED_FROM ? new Float64Array(length) : allocateShared(length);
+}
+
+export function zeros(shape: readonly number[]): NDArray {
+  return new NDArray(allocate(sizeOf(shape)), shape);
+}
+
+export function copyOf(values: ArrayLike<number>): Float64Array {
+  const copy = allocate(values.length);
+  copy.set(values);
+  return copy;
+}
+
+export function isShared(values: Float64Array): boolean {
+  return !(values.buffer instanceof ArrayBuffer);
+}
+
+/** `values`, or a copy of them, in a form that is cheap to send to workers for reading. */
+export function share(values: Float64Array): Float64Array {
+  return isShared(values) || platform.threads() === 1 ? values : copyOf(values);
+}

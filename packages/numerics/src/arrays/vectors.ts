@@ -1,0 +1,60 @@
+export function dot(a: Float64Array, b: Float64Array): number {
+  const { length } = a;
+  let total = 0;
+  let i = 0;
+  for (; i + 3 < length; i += 4)
+    total += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);
+  for (; i < length; i++) total += a[i] * b[i];
+  return total;
+}
+
+export function sum(values: Float64Array): number {
+  const { length } = values;
+  let total = 0;
+  let i = 0;
+  for (; i + 3 < length; i += 4) total += values[i] + values[i + 1] + (values[i + 2] + values[i + 3]);
+  for (; i < length; i++) total += values[i];
+  return total;
+}
+
+export function mean(values: Float64Array): number {
+  return sum(values) / values.length;
+}
+
+/** target += scale · source. */
+export function addScaled(target: Float64Array, scale: number, source: Float64Array): void {
+  for (let i = 0; i < source.length; i++) target[i] += scale * source[i];
+}
+
+/** The smallest and largest value, passing over NaN. */
+export function extent(values: ArrayLike<number>): [number, number] {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  return [low, high];
+}
+
+/** The index of the first largest value. */
+export function argmax(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
+  return best;
+}
+
+/** The vector whose entries are `entry(0)`, …, `entry(length − 1)`. */
+export function tabulate(length: number, entry: (index: number) => number): Float64Array {
+  const values = new Float64Array(length);
+  for (let i = 0; i < length; i++) values[i] = entry(i);
+  return values;
+}
+
+/** `count` evenly spaced numbers from `from` to `to`, both included. */
+export function linspace(from: number, to: number, count: number): Float64Array {
+  return tabulate(count, (index) =>
+    index === 0 ? from : index === count - 1 ? to : from + ((to - from) * index) / (count - 1),
+  );
+}

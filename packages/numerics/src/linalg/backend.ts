@@ -1,0 +1,43 @@
+import { platform } from '#platform';
+import type { Block } from './block.js';
+import { portableBackend } from './portable.js';
+
+/** The result is `scale` times the new term plus `keep` times the old contents, which are not read if `keep` is 0. */
+export interface Update {
+  scale: number;
+  keep: number;
+  transposeA: boolean;
+}
+
+export interface ProductForm extends Update {
+  transposeB: boolean;
+}
+
+/** Which side of the unknown the triangular matrix stands on, and whether it is transposed. */
+export interface SolveForm {
+  side: 'left' | 'right';
+  transpose: boolean;
+}
+
+/** Dense linear algebra in place, on one thread. Symmetric and triangular matrices use their lower triangle alone. */
+export interface Backend {
+  name: string;
+  /** c ← a b. */
+  product(c: Block, a: Block, b: Block, form: ProductForm): void;
+  /** c ← a aᵀ. */
+  rankUpdate(c: Block, a: Block, form: Update): void;
+  /** b ← L⁻¹ b, or b L⁻¹. */
+  solveTriangular(lower: Block, b: Block, form: SolveForm): void;
+  /** a ← L, where L Lᵀ = a. False if `a` is not positive definite. */
+  cholesky(a: Block): boolean;
+  /** The eigenvalues in ascending order and, if asked, the eigenvectors as the rows of `a`. */
+  eigen(a: Block, values: Float64Array, vectors: boolean): void;
+}
+
+let chosen: Backend | undefined;
+
+/** The native back end if the machine has one, else the portable one. */
+export function backend(): Backend {
+  chosen ??= platform.nativeBackend() ?? portableBackend;
+  return chosen;
+}

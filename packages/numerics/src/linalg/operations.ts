@@ -1,0 +1,122 @@
+// Linear algebra as the other packages call it: checked, divided among threads when large, and interruptible.
+import { platform } from '#platform';
+import { allocateShared, isShared } from '../arrays/allocate.js';
+import { isWorthThreads, runTiles, runUnbroken, type Workload } from '../threads/parallel.js';
+import { backend, type ProductForm, type SolveForm, type Update } from './backend.js';
+import { block, type Block, copyBlock } from './block.js';
+import { mirrorLower } from './transpose.js';
+import { choleskyByHalves, type Halving, solveByHalves } from './blocked.js';
+import { eigenTask, productTask, solveTask, type TiledProduct } from './tasks.js';
+
+const NS_PER_MULTIPLICATION = 0.03;
+const NS_PER_ENTRY_READ = 0.3;
+const LARGEST_TILE = 512;
+const LABEL = 'Linear algebra';
+
+function requireFit(holds: boolean, ...blocks: Block[]): void {
+  // A native routine would write past the end of a block that is too short.
+  if (holds && blocks.every(({ data, rows, columns, stride }) => data.length >= (rows - 1) * stride + columns)) return;
+  throw new RangeError(
+    `Matrices of sizes ${blocks.map(({ rows, columns }) => `${rows} × ${columns}`).join(', ')} do not fit together.`,
+  );
+}
+
+/** Runs `work` on blocks that workers can reach, and brings the first back if it had to be copied. */
+function reachable(blocks: Block[], { nanoseconds }: Workload, work: (blocks: Block[]) => void): void {
+  if (!isWorthThreads(nanoseconds)) return work(blocks);
+  const shared = blocks.map((own) =>
+    isShared(own.data) ? own : copyBlock(own, block(own.rows, own.columns, allocateShared(own.rows * own.columns))),
+  );
+  work(shared);
+  if (shared[0] !== blocks[0]) copyBlock(shared[0], blocks[0]);
+}
+
+function tileLength(length: number, parts: number): number {
+  return 8 * Math.ceil(length / Math.max(parts, Math.ceil(length / LARGEST_TILE)) / 8);
+}
+
+function tiledProduct(c: Block, a: Block, b: Block | undefined, form: ProductForm): void {
+  const depth = form.transposeA ? a.rows : a.columns;
+  const nanoseconds = depth * (c.rows * c.columns * NS_PER_MULTIPLICATION + (c.rows + c.columns) * NS_PER_ENTRY_READ);
+  const parts = isWorthThreads(nanoseconds) ? platform.threads() : 1;
+  const height = tileLength(c.rows, c.rows >= c.columns ? parts : 1);
+  const width = b ? tileLength(c.columns, c.rows < c.columns ? parts : 1) : height;
+  const down = Math.ceil(c.rows / height);
+  const workload = {
+    label: LABEL,
+    nanoseconds,
+    tiles: b ? down * Math.ceil(c.columns / width) : (down * (down + 1)) / 2,
+  };
+  reachable(b ? [c, a, b] : [c, a], workload, ([c, a, b]) => {
+    runTiles<TiledProduct>(productTask, { c, a, b, form, height, width }, workload);
+  });
+}
+
+/** into ← scale · a b + keep · into. By default `into` is new, `scale` is 1 and `keep` is 0. */
+export function multiply(a: Block, b: Block, options: Partial<ProductForm> & { into?: Block } = {}): Block {
+  const { scale = 1, keep = 0, transposeA = false, transposeB = false } = options;
+  const [rows, depth] = transposeA ? [a.columns, a.rows] : [a.rows, a.columns];
+  const [depthOfB, columns] = transposeB ? [b.columns, b.rows] : [b.rows, b.columns];
+  const into = options.into ?? block(rows, columns);
+  requireFit(depth > 0 && depth === depthOfB && into.rows === rows && into.columns === columns, a, b, into);
+  if (rows * columns > 0) tiledProduct(into, a, b, { scale, keep, transposeA, transposeB });
+  return into;
+}
+
+function rankUpdate(c: Block, a: Block, form: Update): void {
+  tiledProduct(c, a, undefined, { ...form, transposeB: !form.transposeA });
+}
+
+/** into ← scale · a aᵀ + keep · into, exactly symmetric. With `transposeA` it is aᵀ a. */
+export function multiplyByTranspose(a: Block, options: Partial<Update> & { into?: Block } = {}): Block {
+  const { scale = 1, keep = 0, transposeA = false } = options;
+  const size = transposeA ? a.columns : a.rows;
+  const into = options.into ?? block(size, size);
+  requireFit(a.rows * a.columns > 0 && into.rows === size && into.columns === size, a, into);
+  rankUpdate(into, a, { scale, keep, transposeA });
+  mirrorLower(into);
+  return into;
+}
+
+const halving: Halving = {
+  smallest: 192,
+  large: { product: tiledProduct, rankUpdate },
+  small: {
+    cholesky: (a) => backend().cholesky(a),
+    solveTriangular(lower, b, form) {
+      const count = form.side === 'left' ? b.columns : b.rows;
+      const nanoseconds = count * lower.rows ** 2 * NS_PER_MULTIPLICATION;
+      const vectors = tileLength(count, isWorthThreads(nanoseconds) ? platform.threads() : 1);
+      const workload = { label: LABEL, nanoseconds, tiles: Math.ceil(count / vectors) };
+      reachable([b, lower], workload, ([b, lower]) => runTiles(solveTask, { lower, b, form, vectors }, workload));
+    },
+  },
+};
+
+/** b ← L⁻¹ b in place, for the lower triangle L. `side: 'right'` gives b L⁻¹, and `transpose` puts Lᵀ for L. */
+export function solveTriangular(
+  lower: Block,
+  b: Block,
+  { side = 'left', transpose = false }: Partial<SolveForm> = {},
+): Block {
+  requireFit(lower.rows === lower.columns && lower.rows === (side === 'left' ? b.rows : b.columns), lower, b);
+  if (b.rows * b.columns > 0) solveByHalves(halving, lower, b, { side, transpose });
+  return b;
+}
+
+/** Overwrites the lower triangle of `a` with L, where L Lᵀ = a. False if `a` is not positive definite. */
+export function cholesky(a: Block): boolean {
+  requireFit(a.rows === a.columns, a);
+  return a.rows === 0 || choleskyByHalves(halving, a);
+}
+
+/** The eigenvalues of a symmetric matrix in ascending order, and its eigenvectors as rows unless `vectors` is false. */
+export function symmetricEigen(matrix: Block, { vectors = true } = {}): { values: Float64Array; vectors: Block } {
+  const size = matrix.rows;
+  requireFit(size > 0 && size === matrix.columns, matrix);
+  const a = copyBlock(matrix, block(size, size, allocateShared(size * size)));
+  const values = allocateShared(size);
+  const nanoseconds = size ** 3 * (backend().name === 'portable' ? 4 : 0.2);
+  runUnbroken(eigenTask, { a, values, vectors }, { label: 'Eigenvalues', nanoseconds });
+  return { values, vectors: a };
+}

@@ -1,0 +1,50 @@
+// The tiles into which large products and solves are divided.
+import { checkpoint } from '../interrupt.js';
+import type { Task } from '../threads/parallel.js';
+import { backend, type ProductForm, type SolveForm } from './backend.js';
+import { type Block, rowsOf, subBlock, trianglePosition } from './block.js';
+
+const DEPTH_PER_CHECKPOINT = 4096;
+
+export interface TiledProduct {
+  c: Block;
+  a: Block;
+  /** Left out for the lower triangle of a aᵀ. */
+  b?: Block;
+  form: ProductForm;
+  height: number;
+  width: number;
+}
+
+export const productTask: Task<TiledProduct> = {
+  module: import.meta.url,
+  name: 'productTask',
+  run({ c, a, b, form, height, width }, tile) {
+    const across = Math.ceil(c.columns / width);
+    const [row, column] = b ? [Math.floor(tile / across), tile % across] : trianglePosition(tile);
+    const target = subBlock(c, row * height, column * width, height, width);
+    const left = rowsOf(a, row * height, height, form.transposeA);
+    const right = rowsOf(b ?? a, column * width, width, !form.transposeB);
+    for (let k = 0; k < (form.transposeA ? a.rows : a.columns); k += DEPTH_PER_CHECKPOINT) {
+      checkpoint();
+      const part = rowsOf(left, k, DEPTH_PER_CHECKPOINT, !form.transposeA);
+      const partForm = k === 0 ? form : { ...form, keep: 1 };
+      if (!b && row === column) backend().rankUpdate(target, part, partForm);
+      else backend().product(target, part, rowsOf(right, k, DEPTH_PER_CHECKPOINT, form.transposeB), partForm);
+    }
+  },
+};
+
+export const solveTask: Task<{ lower: Block; b: Block; form: SolveForm; vectors: number }> = {
+  module: import.meta.url,
+  name: 'solveTask',
+  run({ lower, b, form, vectors }, tile) {
+    backend().solveTriangular(lower, rowsOf(b, tile * vectors, vectors, form.side === 'left'), form);
+  },
+};
+
+export const eigenTask: Task<{ a: Block; values: Float64Array; vectors: boolean }> = {
+  module: import.meta.url,
+  name: 'eigenTask',
+  run: ({ a, values, vectors }) => backend().eigen(a, values, vectors),
+};

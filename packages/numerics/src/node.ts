@@ -1,0 +1,3 @@
+export { loadBlas } from './platform/node/blas.js';
+export { environmentFolder, homeFolder } from './platform/node/home.js';
+export { threads } from './platform/node/machine.js';

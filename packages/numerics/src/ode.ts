@@ -1,0 +1,105 @@
+import { addScaled, extent } from './arrays/vectors.js';
+import { withProgress } from './progress.js';
+
+export interface OdeOptions {
+  /** When the state is wanted, in ascending order from 0 or later. */
+  times: ArrayLike<number>;
+  /** Receives the state at `times[index]`. The array is reused. */
+  record(index: number, state: Float64Array): void;
+  /** The error allowed in one step, both absolute and relative. Default 1e-9. */
+  tolerance?: number;
+  /** What the progress bar and errors call the problem. */
+  label?: string;
+}
+
+// The Dormand-Prince 5(4) pair and its fourth-order interpolant.
+const NODES = [0, 1 / 5, 3 / 10, 4 / 5, 8 / 9, 1, 1];
+const STAGES = [
+  [],
+  [1 / 5],
+  [3 / 40, 9 / 40],
+  [44 / 45, -56 / 15, 32 / 9],
+  [19372 / 6561, -25360 / 2187, 64448 / 6561, -212 / 729],
+  [9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656],
+  [35 / 384, 0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84],
+];
+const ERROR = [71 / 57600, 0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40];
+const QUARTIC = [
+  -12715105075 / 11282082432,
+  0,
+  87487479700 / 32700410799,
+  -10690763975 / 1880347072,
+  701980252875 / 199316789632,
+  -1453857185 / 822651844,
+  69997945 / 29380423,
+];
+const MAX_STEPS = 1e6;
+
+function combine(
+  into: Float64Array,
+  start: Float64Array,
+  step: number,
+  weights: number[],
+  slopes: Float64Array[],
+): void {
+  into.set(start);
+  weights.forEach((weight, stage) => weight !== 0 && addScaled(into, step * weight, slopes[stage]));
+}
+
+/** The weights of the stages that give the state a fraction `s` of the way through a step. */
+function interpolationWeights(s: number): number[] {
+  return QUARTIC.map((quartic, stage) => {
+    const [whole, first, last] = [STAGES[6][stage] ?? 0, Number(stage === 0), Number(stage === 6)];
+    return s * (whole + (1 - s) * (first - whole + s * (2 * whole - first - last + (1 - s) * quartic)));
+  });
+}
+
+/** Integrates y′ = f(t, y) from y(0) = `initial` with adaptive steps. `derivative` writes f into its last argument. */
+export function solveOde(
+  derivative: (time: number, state: Float64Array, slope: Float64Array) => void,
+  initial: Float64Array,
+  { times, record, tolerance = 1e-9, label = 'Integrating' }: OdeOptions,
+): void {
+  const size = initial.length;
+  const end = times[times.length - 1];
+  const slopes = NODES.map(() => new Float64Array(size));
+  const [origin, work] = [new Float64Array(size), new Float64Array(size)];
+  let [state, trial] = [initial.slice(), new Float64Array(size)];
+  let time = 0;
+  let next = 0;
+  while (times[next] === 0) record(next++, state);
+  derivative(0, state, slopes[0]);
+  let step = 0.01 / Math.max(...extent(slopes[0]).map(Math.abs));
+
+  withProgress(label, (report) => {
+    for (let attempt = 0; next < times.length; attempt++) {
+      report(time / end);
+      const isLast = step >= end - time;
+      if (isLast) step = end - time;
+      if (attempt === MAX_STEPS || !(time + step > time)) {
+        throw new RangeError(
+          `${label}: the solution blows up or is too stiff at time ${time.toPrecision(4)}. Ask for earlier times.`,
+        );
+      }
+      for (let stage = 1; stage < NODES.length; stage++) {
+        combine(trial, state, step, STAGES[stage], slopes);
+        derivative(time + NODES[stage] * step, trial, slopes[stage]);
+      }
+      combine(work, origin, step, ERROR, slopes);
+      let squares = 0;
+      for (let i = 0; i < size; i++) squares += (work[i] / (1 + Math.max(Math.abs(state[i]), Math.abs(trial[i])))) ** 2;
+      const error = Math.sqrt(squares / size) / tolerance;
+      if (error <= 1) {
+        const reached = isLast ? end : time + step;
+        for (; times[next] <= reached; next++) {
+          combine(work, state, step, interpolationWeights((times[next] - time) / step), slopes);
+          record(next, work);
+        }
+        time = reached;
+        [state, trial] = [trial, state];
+        [slopes[0], slopes[6]] = [slopes[6], slopes[0]];
+      }
+      step *= Number.isNaN(error) ? 0.2 : Math.min(10, Math.max(0.2, 0.9 * error ** -0.2));
+    }
+  });
+}

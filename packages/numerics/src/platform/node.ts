@@ -1,0 +1,28 @@
+import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
+import { workerData } from 'node:worker_threads';
+import { loadBlas } from './node/blas.js';
+import { memoryBytes, threads } from './node/machine.js';
+import { allocateShared } from './node/memory.js';
+import { pool } from './node/pool.js';
+import type { Platform } from './platform.js';
+
+const ERASE_LINE = '\r\x1b[K';
+
+function overwriteLine(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(ERASE_LINE + line);
+}
+
+export const platform: Platform = {
+  threads,
+  memoryBytes,
+  allocateShared,
+  pool: workerData?.bochnerJobs ? undefined : pool,
+  nativeBackend: loadBlas,
+  enableRelaxedSimd() {
+    // Later versions have it on from the start.
+    if (process.versions.node.startsWith('20.')) setFlagsFromString('--experimental-wasm-relaxed-simd');
+  },
+  mlMatrix: () => createRequire(import.meta.url)('ml-matrix'),
+  progressDisplay: { show: overwriteLine, clear: () => overwriteLine('') },
+};

@@ -1,0 +1,26 @@
+import type * as MlMatrix from 'ml-matrix';
+import type { Backend } from '../linalg/backend.js';
+import type { ProgressDisplay } from '../progress.js';
+import type { Job } from '../threads/job.js';
+
+export interface WorkerPool {
+  /** Offers the job's tiles to `count` workers. */
+  offer(job: Job, count: number): void;
+  /** Whether a worker has died. */
+  broken(): boolean;
+  /** Ends the workers. The next job starts new ones. */
+  close(): void;
+}
+
+/** All that differs between Node and a browser. */
+export interface Platform {
+  threads(): number;
+  memoryBytes(): number;
+  allocateShared(length: number): Float64Array;
+  /** The workers, started on first use. Absent where memory cannot be shared, and on a worker itself. */
+  pool?: () => WorkerPool;
+  nativeBackend(): Backend | undefined;
+  enableRelaxedSimd(): void;
+  mlMatrix(): typeof MlMatrix;
+  progressDisplay: ProgressDisplay;
+}

@@ -1,0 +1,33 @@
+export const DETRENDS = ['none', 'constant', 'linear'] as const;
+export type Detrend = (typeof DETRENDS)[number];
+
+/** The line `level + slope · index`. */
+export interface Trend {
+  level: number;
+  slope: number;
+}
+
+/** The least-squares trend of the samples that are not missing. */
+export function fitTrend(values: Float64Array, detrend: Detrend): Trend {
+  if (detrend === 'none') return { level: 0, slope: 0 };
+  let count = 0;
+  let total = 0;
+  let indexTotal = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(values[i])) continue;
+    count++;
+    total += values[i];
+    indexTotal += i;
+  }
+  const [mean, middle] = [total / count, indexTotal / count];
+  if (detrend === 'constant' || count < 2) return { level: mean, slope: 0 };
+  let covariance = 0;
+  let spread = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(values[i])) continue;
+    covariance += (i - middle) * (values[i] - mean);
+    spread += (i - middle) * (i - middle);
+  }
+  const slope = covariance / spread;
+  return { level: mean - slope * middle, slope };
+}

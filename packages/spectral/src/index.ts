@@ -1,0 +1,13 @@
+export { bayesianAr, type BayesianArOptions } from './bayesian/bayesian-ar.js';
+export type { ClosedForm } from './bayesian/closed-form.js';
+export type { ArPrior } from './bayesian/priors.js';
+export { periodogram } from './classical/periodogram.js';
+export type { FourierOptions } from './classical/segment.js';
+export { type Window, windowValues } from './classical/windows.js';
+export type { Detrend } from './detrend.js';
+export type { Draws } from './posterior/filters.js';
+export type { Peak, PeakOptions } from './posterior/peak.js';
+export { Posterior, type PsdOptions } from './posterior/posterior.js';
+export type { FrequencyRange } from './posterior/range.js';
+export { Series, series, type SeriesInput, type SeriesOptions, type Units } from './series.js';
+export type { Spectrum, SpectrumBand } from './spectrum.js';

@@ -1,0 +1,23 @@
+/** The indices of the local minima strictly inside `curve`. */
+export function dips(curve: Float64Array): number[] {
+  const found = [];
+  for (let i = 1; i < curve.length - 1; i++) if (curve[i] < curve[i - 1] && curve[i] <= curve[i + 1]) found.push(i);
+  return found;
+}
+
+function rise(curve: Float64Array, dip: number, step: number, enough: number): number {
+  let highest = curve[dip];
+  for (
+    let i = dip + step;
+    i >= 0 && i < curve.length && curve[i] >= curve[dip] && highest < enough * curve[dip];
+    i += step
+  ) {
+    if (curve[i] > highest) highest = curve[i];
+  }
+  return highest / curve[dip];
+}
+
+/** Whether the curve rises by the factor `depth` on both sides of a dip before it falls lower. A dip of 1/S is a peak of S. */
+export function isProminent(curve: Float64Array, dip: number, depth: number): boolean {
+  return rise(curve, dip, -1, depth) >= depth && rise(curve, dip, 1, depth) >= depth;
+}

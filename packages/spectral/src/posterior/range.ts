@@ -1,0 +1,21 @@
+import { is } from '@bochner/numerics';
+
+/** A part of the frequency axis, in the series' own units. Give one of the two, or neither for the whole axis. */
+export interface FrequencyRange {
+  frequency?: readonly [number, number];
+  period?: readonly [number, number];
+}
+
+export const RANGE_RULES = { frequency: is.interval, period: is.interval };
+
+/** The range in cycles per sample, cut off at the Nyquist frequency. */
+export function resolveRange(caller: string, { frequency, period }: FrequencyRange, fs: number): [number, number] {
+  if (frequency && period) throw new RangeError(`${caller}: give a frequency range or a period range, not both.`);
+  const [low, high] = period ? [1 / period[1], 1 / period[0]] : (frequency ?? [0, Infinity]);
+  if (low >= fs / 2) {
+    throw new RangeError(
+      `${caller}: the range lies beyond the highest frequency, ${fs / 2}, whose period is ${2 / fs}.`,
+    );
+  }
+  return [low / fs, Math.min(0.5, high / fs)];
+}

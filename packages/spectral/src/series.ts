@@ -1,0 +1,101 @@
+import { type ArrayInput, copyOf, describe, is, readOptions, type Result, toVector } from '@bochner/numerics';
+
+/** The units of a series, from which those of frequency, period and power follow. */
+export interface Units {
+  time?: string;
+  value?: string;
+}
+
+export interface SeriesOptions {
+  /** Samples per unit of time. Default 1. */
+  fs?: number;
+  /** The time of the first sample. Default 0. */
+  start?: number;
+  /** In the singular, such as 'year' or 'second'. */
+  timeUnit?: string;
+  /** The unit of the values, such as 'ppm'. */
+  unit?: string;
+  name?: string;
+}
+
+export type SeriesInput = Series | ArrayInput;
+
+const RULES = { fs: is.positive.or(1), start: is.number.or(0), timeUnit: is.text, unit: is.text, name: is.text };
+
+/** Evenly spaced samples. A missing one is NaN. */
+export class Series implements Result<'series'> {
+  readonly kind = 'series';
+  readonly version = 1;
+  readonly warnings: readonly string[];
+  readonly values: Float64Array;
+  readonly fs: number;
+  readonly start: number;
+  readonly timeUnit?: string;
+  readonly unit?: string;
+  readonly name?: string;
+
+  constructor(values: Float64Array, options: SeriesOptions = {}, warnings: readonly string[] = []) {
+    this.warnings = warnings;
+    this.values = values;
+    this.fs = options.fs ?? 1;
+    this.start = options.start ?? 0;
+    this.timeUnit = options.timeUnit;
+    this.unit = options.unit;
+    this.name = options.name;
+  }
+
+  /** The samples at times `from` to `to`, both included, in the series' own unit: `years.slice({ to: 1750 })`. */
+  slice(options: { from?: number; to?: number } = {}): Series {
+    const end = this.start + (this.values.length - 1) / this.fs;
+    const { from, to } = readOptions('slice', options, { from: is.number.or(this.start), to: is.number.or(end) });
+    const slack = 1e-6;
+    const first = Math.max(0, Math.ceil((from - this.start) * this.fs - slack));
+    const last = Math.min(this.values.length - 1, Math.floor((to - this.start) * this.fs + slack));
+    if (first > last) {
+      throw new RangeError(
+        `slice: no sample lies from ${from} to ${to}. These are times, and the series runs from ${this.start} to ${end}.`,
+      );
+    }
+    return new Series(
+      this.values.slice(first, last + 1),
+      { ...this, start: this.start + first / this.fs },
+      this.warnings,
+    );
+  }
+}
+
+/** A `Series` of a copy of `values`, with a sampling rate and units that results and figures then use. */
+export function series(values: ArrayInput, options: SeriesOptions = {}): Series {
+  return new Series(copyOf(toVector('series: values', values)), readOptions('series', options, RULES));
+}
+
+export function unitsOf({ timeUnit, unit }: Series): Units {
+  return { time: timeUnit, value: unit };
+}
+
+/** Views an estimator's input as a series of at least two samples, none of them infinite. */
+export function toSeries(caller: string, input: SeriesInput, fs?: number): Series {
+  if (input instanceof Series && fs !== undefined && Math.abs(fs / input.fs - 1) > 1e-9) {
+    throw new RangeError(
+      `${caller}: the series has fs ${input.fs}, but the option says ${fs}. Leave the option out, or pass its values.`,
+    );
+  }
+  const result = input instanceof Series ? input : new Series(toVector(`${caller}: the series`, input), { fs });
+  const { values } = result;
+  if (values.length < 2) throw new RangeError(`${caller}: expected at least 2 samples, got ${values.length}.`);
+  for (let i = 0; i < values.length; i++) {
+    if (Math.abs(values[i]) > 1e150) {
+      throw new RangeError(
+        `${caller}: sample ${i} is ${describe(values[i])}, too large to square. Rescale the series, or mark the sample missing with NaN.`,
+      );
+    }
+  }
+  return result;
+}
+
+/** Throws if a sample is missing. `wayOut` says what to use instead. */
+export function requireComplete(caller: string, { values }: Series, wayOut: string): void {
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(values[i])) throw new RangeError(`${caller}: sample ${i} is missing (NaN). ${wayOut}`);
+  }
+}

@@ -1,0 +1,78 @@
+// The stored form of a figure. Notebooks keep it, so every later release must still draw it. It holds data only:
+// the Vega-Lite spec is built from it afresh, and so a stranger's notebook can carry no code and no URL.
+
+export const FIGURE_MIME_TYPE = 'application/vnd.bochner.figure.v1+json';
+
+/** JSON has no NaN, so a gap is null. */
+export type Values = (number | null)[];
+
+export interface SpectrumCurve {
+  label: string;
+  /** A background curve is grey and lies beneath the others. */
+  background?: boolean;
+  frequency: Values;
+  power: Values;
+  lower?: Values;
+  upper?: Values;
+}
+
+export interface SpectrumView {
+  type: 'spectrum';
+  timeUnit?: string;
+  powerUnit?: string;
+  scale: 'dB' | 'linear';
+  curves: SpectrumCurve[];
+  peaks: { frequency: number; lower: number; upper: number; power: number; label: string }[];
+}
+
+export interface MatrixAxis {
+  title: string;
+  /** What each row or column shows: one example, or a run of them in a reduced matrix. */
+  names: string[];
+  /** Where each label's examples begin, when they are sorted by label. */
+  groups?: { label: string; start: number }[];
+}
+
+export interface MatrixView {
+  type: 'matrix';
+  panels: { title: string; rows: MatrixAxis; columns: MatrixAxis; symmetric: boolean; values: Values }[];
+}
+
+export interface ChartLayer {
+  mark: 'line' | 'dashed' | 'points' | 'bars' | 'band' | 'intervals';
+  /** Layers with the same label share a colour. */
+  label: string;
+  x: Values;
+  y: Values;
+  /** For a band or intervals. */
+  lower?: Values;
+  upper?: Values;
+}
+
+export interface ChartPanel {
+  title?: string;
+  xTitle: string;
+  yTitle: string;
+  yLog?: boolean;
+  layers: ChartLayer[];
+}
+
+export interface ChartView {
+  type: 'chart';
+  panels: ChartPanel[];
+}
+
+export type View = SpectrumView | MatrixView | ChartView;
+
+export interface Figure {
+  kind: 'figure';
+  version: 1;
+  title: string;
+  /** The text alternative. */
+  description: string;
+  warnings: readonly string[];
+  view: View;
+}
+
+/** What a view of some results consists of. */
+export type Drawing = Pick<Figure, 'title' | 'description' | 'view'> & { notes?: string[] };

@@ -1,0 +1,25 @@
+import { is } from '@bochner/numerics';
+
+export interface PlotOptions {
+  title?: string;
+  /** What the legend or the panels call each result. */
+  labels?: readonly string[];
+  /** The power axis of a spectrum. Default 'dB'. */
+  scale?: 'dB' | 'linear';
+  /** Whether a kernel matrix is sorted by its examples' labels, if they have any. Default true. */
+  sortByLabel?: boolean;
+}
+
+export const PLOT_RULES = {
+  title: is.text,
+  labels: is.listOf(is.text),
+  scale: is.oneOf(['dB', 'linear']),
+  sortByLabel: is.boolean,
+};
+
+/** The name of each result: the user's, or else its own with a number where two are the same. */
+export function labelsOf(own: readonly string[], { labels }: PlotOptions): readonly string[] {
+  return (
+    labels ?? own.map((name, index) => (own.indexOf(name) === own.lastIndexOf(name) ? name : `${name} ${index + 1}`))
+  );
+}

@@ -1,0 +1,33 @@
+import type { Peak } from '@bochner/spectral';
+import { FIGURE_MIME_TYPE } from '../figure.js';
+import { canPlot, isFigure, plot } from '../plot.js';
+import { toVegaLite } from '../specs/index.js';
+import { describePeak } from '../wording.js';
+import { PNG_SCALE, toPng } from './images.js';
+
+/** A Jupyter output: the same thing in several MIME types. */
+export interface Bundle {
+  data: Record<string, unknown>;
+  metadata: Record<string, unknown>;
+}
+
+function isPeak(value: unknown): value is Peak {
+  return (value as Partial<Peak> | undefined)?.kind === 'peak' && 'period' in (value as object);
+}
+
+/** How a notebook shows a figure or a result. Nothing, for any other value. */
+export async function toBundle(value: unknown): Promise<Bundle | undefined> {
+  if (isPeak(value)) return { data: { 'text/plain': describePeak(value) }, metadata: {} };
+  const figure = isFigure(value) ? value : canPlot(value) ? plot(value) : undefined;
+  if (!figure) return undefined;
+  const { bytes, width, height } = await toPng(figure);
+  return {
+    data: {
+      [FIGURE_MIME_TYPE]: figure,
+      'application/vnd.vegalite.v5+json': toVegaLite(figure),
+      'image/png': bytes.toString('base64'),
+      'text/plain': [figure.title, figure.description, ...figure.warnings].filter(Boolean).join('\n'),
+    },
+    metadata: { 'image/png': { width: Math.round(width / PNG_SCALE), height: Math.round(height / PNG_SCALE) } },
+  };
+}

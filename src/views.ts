@@ -1,0 +1,1 @@
+export { type Figure, plot, type PlotOptions, type Plottable, save } from '@bochner/views';

@@ -1,0 +1,24 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+
+/** Starts a `bochner lab` command, and gives its address and token once it listens. */
+export async function startLab(command, args, cwd) {
+  const server = spawn(command, [...args, '--no-browser', '--expose-app-in-browser'], {
+    cwd,
+    detached: true,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  let log = '';
+  const [, origin, token] = await new Promise((resolve, reject) => {
+    server.stderr.on('data', (chunk) => {
+      const match = /(http:\/\/127\.0\.0\.1:\d+)\/lab\?token=(\w+)\s/.exec((log += chunk));
+      if (match) resolve(match);
+    });
+    server.on('exit', () => reject(new Error(log)));
+  });
+  async function stop() {
+    process.kill(-server.pid, 'SIGTERM');
+    await once(server, 'close');
+  }
+  return { origin, token, stop };
+}
