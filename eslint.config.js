@@ -42,7 +42,7 @@ function layering(name, { portable }) {
   ];
   return {
     'no-restricted-imports': ['error', { patterns }],
-    'no-restricted-globals': ['error', ...(portable ? ['process', 'Buffer'] : [])],
+    'no-restricted-globals': portable ? ['error', 'process', 'Buffer'] : 'off',
   };
 }
 
@@ -60,7 +60,15 @@ export default typescript.config(
     files: ['packages/numerics/src/platform/node.ts', 'packages/numerics/src/platform/node/**'],
     rules: layering('numerics', { portable: false }),
   },
-  // All the formulas of a SIMD loop take the same parameters.
-  { files: ['**/assembly/**'], rules: { '@typescript-eslint/no-unused-vars': ['error', { args: 'none' }] } },
+  {
+    files: ['**/assembly/**'],
+    // TypeScript's parser refuses AssemblyScript's decorators on functions.
+    processor: {
+      preprocess: (source) => [source.replaceAll('@inline', '       ')],
+      postprocess: (lists) => lists.flat(),
+    },
+    // All the formulas of a SIMD loop take the same parameters.
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { args: 'none' }] },
+  },
   { files: ['test/browser/**'], languageOptions: { globals: { ...globals.browser, jupyterapp: 'readonly' } } },
 );

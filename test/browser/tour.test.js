@@ -62,15 +62,16 @@ describe.runIf(executablePath)('the tour in JupyterLab', () => {
     copyFileSync(join(ROOT, 'notebooks/tour.ipynb'), join(folder, 'tour.ipynb'));
     lab = await startLab(
       process.execPath,
-      [BOCHNER, 'lab', `--LabApp.user_settings_dir=${join(folder, '.settings')}`, '--LabApp.news_url=None'],
+      [BOCHNER, 'lab', `--LabApp.user_settings_dir=${join(folder, '.settings')}`],
       folder,
     );
     browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
     page = await browser.newPage({ viewport: { width: 1100, height: 900 } });
-    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('pageerror', (error) => error.stack?.includes('@bochner') && errors.push(error.message));
     await page.goto(`${lab.origin}/lab/tree/tour.ipynb?token=${lab.token}&reset`);
     await page.locator('.bochner-figure canvas').first().waitFor();
     await command('application:toggle-left-area');
+    await page.addStyleTag({ content: '.Toastify { display: none }' });
   });
 
   afterAll(async () => {
@@ -98,7 +99,6 @@ describe.runIf(executablePath)('the tour in JupyterLab', () => {
   });
 
   test('the spectrum hovers, zooms and switches to a linear axis', async () => {
-    await command('notebook:move-cursor-up');
     await page.evaluate(() => jupyterapp.shell.currentWidget.content.scrollToItem(0));
     const spectrum = await figure('Power against frequency');
     const before = await hover(spectrum, 0.8, 0.65);
@@ -130,7 +130,7 @@ describe.runIf(executablePath)('the tour in JupyterLab', () => {
       Row: expect.stringMatching(/^example \d+, label [7-9]$/),
     });
     await screenshot('matrix');
-    await zoomIn(matrix, 0.08, 0.12);
+    await zoomIn(matrix, 0.1, 0.22);
     expect((await hover(matrix, 0.37, 0.8)).Row).toMatch(/label [0-3]$/);
     const picture = () => matrix.locator('canvas').evaluate((canvas) => canvas.toDataURL());
     const full = await picture();

@@ -26,6 +26,23 @@ test('Bochner imports from any folder, by its parts too, and keeps its types fro
   expect(await valueOf('bayesianAr([1], { ordre: 2 })')).toContain("Did you mean to write 'order'?");
 });
 
+test('variables of earlier cells work in shorthands, patterns, classes and loops', async () => {
+  await outputs(
+    'let total = 1; const pair = { left: 2, inner: { right: 3 } }; class Box { size = 4; grow() { return this.size + 1; } } enum Way { Up = 6 }',
+  );
+  expect(
+    await valueOf(
+      'const { left: first, inner: { right } } = pair; total += first + right; JSON.stringify({ total, way: Way.Up })',
+    ),
+  ).toBe(`'{"total":6,"way":6}'`);
+  expect(
+    await valueOf('class Big extends Box { size = 9; } for (const _ of [1, 2]) total++; [total, new Big().grow()]'),
+  ).toBe('[ 8, 10 ]');
+  await outputs('function area(box: { side: number }) { return box.side ** 2; }');
+  expect(await valueOf('let side: number; ({ left: side } = pair); area({ side }) + area({ side: 3 })')).toBe('13');
+  expect(await valueOf('({ total, pair }).nothing')).toMatch(/^1:19 - Property 'nothing'/);
+});
+
 test('completions and help know Bochner', async () => {
   const code = '/* 𝛌 */ posterior.pe';
   const { reply } = await kernel.request('complete_request', { code, cursor_pos: [...code].length });

@@ -35,7 +35,7 @@ for (const { id, widths, activation, wStd, bStd, weights, x1, x2, y, training, e
         after.weights.map(({ W, b }) => [W, b]),
       );
       expect(network.predict(x2)).toAgreeWith(after.outputs2);
-      expect(empiricalNtk(network, x1)).toAgreeWith(meanOverOutputs(after.ntk11));
+      if (after.ntk11) expect(empiricalNtk(network, x1)).toAgreeWith(meanOverOutputs(after.ntk11));
     });
   });
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { toBundle } from '@bochner/views';
-import { bayesianAr, mlp, ndarray, periodogram, plot, random, save, sunspots } from 'bochner';
+import { bayesianAr, mlp, ndarray, periodogram, plot, random, save, series, sunspots } from 'bochner';
 import { expect, test } from 'vitest';
 import { ROOT, temporaryFolder } from '../../../test/support/processes.js';
 
@@ -70,4 +70,16 @@ test.each(readdirSync(fixtures))('the stored figure %s still draws', async (name
   const { figure, texts } = JSON.parse(readFileSync(join(fixtures, name), 'utf8'));
   const svg = String(await saved(figure, 'stored.svg'));
   for (const text of texts) expect(svg).toContain(`>${text}<`);
+});
+
+test('degenerate results still draw', async () => {
+  for (const result of [
+    periodogram([0, 0, 0, 0]),
+    periodogram([1, -1]),
+    mlp().ntk.gram([0]),
+    series([1, 1]),
+    series([NaN, 1, NaN]),
+  ]) {
+    expect((await toBundle(result)).metadata['image/png'].width).toBeGreaterThan(100);
+  }
 });

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { homeFolder } from '@bochner/numerics/node';
 import which from 'which';
@@ -28,13 +29,17 @@ export function programIn(folder: string, name: string): string {
 
 function conda(command: string): Installer {
   const own = join(homeFolder(), 'conda');
-  // Each of them lists its environments in the user's home, and caches there, unless that is moved.
+  // They all list their environments in the user's home, so they get another, but keep the user's mirrors and proxies.
+  const settings = Object.entries({ CONDARC: '.condarc', MAMBARC: '.mambarc' })
+    .map(([variable, name]) => [variable, process.env[variable] ?? join(homedir(), name)])
+    .filter(([, file]) => existsSync(file));
   const env = {
-    CONDA_PKGS_DIRS: join(own, 'pkgs'),
-    MAMBA_ROOT_PREFIX: own,
+    ...Object.fromEntries(settings),
+    HOME: own,
+    USERPROFILE: own,
     XDG_CACHE_HOME: own,
-    CONDA_REGISTER_ENVS: 'false',
-    MAMBA_REGISTER_ENVS: 'false',
+    MAMBA_ROOT_PREFIX: own,
+    CONDA_PKGS_DIRS: join(own, 'pkgs'),
   };
   return {
     name: command,

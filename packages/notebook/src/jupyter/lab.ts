@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
-import { homeFolder } from '@bochner/numerics/node';
+import { environmentFolder, homeFolder } from '@bochner/numerics/node';
 import { installation, KERNEL_COMMAND, KERNEL_SPEC } from '../installation.js';
-import { ensureJupyterLab } from './environment.js';
+import { ensureJupyterLab } from './setup.js';
 
 /** Writes the kernel's spec and the extension to a folder that Jupyter can be pointed at. */
 export async function writeJupyterData(folder: string): Promise<void> {
@@ -27,7 +27,14 @@ export async function runLab(args: readonly string[]): Promise<number> {
   const data = await mkdtemp(join(state, 'data-'));
   try {
     await writeJupyterData(data);
+    // The user's own Jupyter keeps its settings. A private one must not make folders in their home.
+    const folders = {
+      JUPYTER_CONFIG_DIR: join(state, 'config'),
+      JUPYTER_DATA_DIR: join(state, 'data'),
+      IPYTHONDIR: join(state, 'ipython'),
+    };
     const env = {
+      ...(command.startsWith(environmentFolder()) && folders),
       JUPYTER_RUNTIME_DIR: join(state, 'runtime'),
       JUPYTERLAB_WORKSPACES_DIR: join(state, 'workspaces'),
       ...process.env,

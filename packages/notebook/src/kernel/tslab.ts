@@ -6,15 +6,16 @@ import type * as Converter from 'tslab/dist/converter.js';
 import type * as Executor from 'tslab/dist/executor.js';
 import type * as Jupyter from 'tslab/dist/jupyter.js';
 import { installation } from '../installation.js';
+import { spellOutProperties } from './property-names.js';
 
 const require = createRequire(import.meta.url);
 const { root } = installation;
 const requireFromRoot = createRequire(join(root, 'package.json'));
 const COMPILER = createRequire(require.resolve('tslab')).resolve('@tslab/typescript-for-tslab');
+const compiler: typeof TypeScript = require(COMPILER);
 
 /** tslab has no setting for compiler options, and its own know neither subpath exports nor where Bochner is. */
 function configureCompiler(): void {
-  const compiler: typeof TypeScript = require(COMPILER);
   const workspaces = Object.keys(requireFromRoot('./package.json').dependencies).filter((name) =>
     name.startsWith('@bochner/'),
   );
@@ -86,7 +87,9 @@ export function startTslab(hooks: Hooks): Tslab {
   const node: Converter.Converter = {
     ...converter,
     convert(declarations, code) {
-      const converted = converter.convert(declarations, code);
+      const rewritten = converter.convert(declarations, spellOutProperties(compiler, code));
+      // Errors must point into the code as it was typed.
+      const converted = rewritten.diagnostics.length > 0 ? converter.convert(declarations, code) : rewritten;
       hooks.compiled();
       return converted;
     },

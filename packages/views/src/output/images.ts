@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Figure } from '../figure.js';
 import { toVegaLite } from '../specs/index.js';
+import { PRINT } from '../specs/style.js';
 
 const FONTS = ['DejaVuSans.ttf', 'DejaVuSans-Bold.ttf'];
 const BEYOND_OUR_FONT = /[\u2e80-\uffff]/;
@@ -9,7 +10,7 @@ export const PNG_SCALE = 2;
 
 export async function toSvg(figure: Figure): Promise<string> {
   const { createView } = await import('../vega-view.js');
-  const view = createView(toVegaLite(figure), { renderer: 'none' });
+  const view = createView(toVegaLite(figure, { ...PRINT, still: true }), { renderer: 'none' });
   return view.toSVG().finally(() => view.finalize());
 }
 

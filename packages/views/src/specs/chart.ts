@@ -3,7 +3,7 @@ import {
   colourOf,
   columnar,
   finite,
-  hoverLayer,
+  hoverLayers,
   legendOf,
   type Look,
   panelTitle,
@@ -24,7 +24,7 @@ function marksOf({ mark }: ChartLayer, y: Spec): Spec[] {
     dashed: [{ mark: { ...line, strokeWidth: 2, strokeDash: [6, 4] } }],
     points: [points],
     bars: [{ mark: { type: 'rule', strokeWidth: 3, clip: true }, encoding: { y2: { datum: 0 } } }],
-    band: [{ mark: { type: 'area', opacity: 0.25, clip: true }, encoding: span }, { mark: line }],
+    band: [{ mark: { type: 'area', fillOpacity: 0.25, clip: true }, encoding: span }, { mark: line }],
     intervals: [{ mark: { type: 'rule', strokeWidth: 1.6, clip: true }, encoding: span }, points],
   };
   return marks[mark];
@@ -35,6 +35,7 @@ function panelSpec(
   index: number,
   width: number,
   color: Spec,
+  look: Look,
 ): Spec {
   const [first, last] = rangeOf(finite(...layers.map(({ x }) => x)));
   const margin = layers.some(({ mark }) => mark === 'points' || mark === 'bars' || mark === 'intervals')
@@ -54,11 +55,16 @@ function panelSpec(
     scale: yLog ? { type: 'log' } : { zero: false },
     axis: { format: '.6~g', tickCount: 6 },
   };
-  const hover = hoverLayer(`hover${index}`, [
-    { field: 'label', title: 'Curve' },
-    { field: 'x', type: 'quantitative', title: 'x', format: '.7~g' },
-    { field: 'y', type: 'quantitative', title: 'y', format: '.5~g' },
-  ]);
+  const hover = hoverLayers(
+    `hover${index}`,
+    look,
+    ['label', 'x', 'y'],
+    [
+      { field: 'label', title: 'Curve' },
+      { field: 'x', type: 'quantitative', title: 'x', format: '.7~g' },
+      { field: 'y', type: 'quantitative', title: 'y', format: '.5~g' },
+    ],
+  );
   const records = layers.map((layer, place) => ({
     ...layer,
     lower: layer.lower ?? [],
@@ -75,7 +81,7 @@ function panelSpec(
       ...layers.flatMap((layer, place) =>
         marksOf(layer, y).map((mark) => ({ transform: [{ filter: `datum.place === ${place}` }], ...mark })),
       ),
-      { ...hover, params: [...(hover.params as Spec[]), zoom(`zoom${index}`, ['x'])] },
+      ...hover.map((layer) => ({ ...layer, params: [...(layer.params as Spec[]), zoom(`zoom${index}`, ['x'])] })),
     ],
   };
 }
@@ -91,6 +97,6 @@ export function chartSpec({ panels }: ChartView, look: Look): Spec {
   };
   return {
     columns: across,
-    concat: panels.map((panel, index) => panelSpec(panel, index, Math.floor(look.width / across) - 80, color)),
+    concat: panels.map((panel, index) => panelSpec(panel, index, Math.floor(look.width / across) - 80, color, look)),
   };
 }

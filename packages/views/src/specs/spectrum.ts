@@ -5,7 +5,7 @@ import {
   columnar,
   type Control,
   finite,
-  hoverLayer,
+  hoverLayers,
   inks,
   legendOf,
   type Look,
@@ -74,13 +74,13 @@ export function spectrumSpec(view: SpectrumView, look: Look): Spec {
     scale: { domain: powerDomain(view, inDecibels), nice: false, zero: false },
     axis: { format: '.6~g' },
   };
-  const hover = hoverLayer('hover', [
+  const tooltip = [
     { field: 'label', title: 'Curve' },
     { field: 'frequency', type: 'quantitative', title: 'Frequency', format: '.5~g' },
     { field: 'period', title: 'Period' },
     { field: 'reading', title: 'Power' },
     { field: 'band', title: 'Band' },
-  ]);
+  ];
   const suffix = inDecibels ? " + ' dB'" : '';
 
   const peakOnLeft = view.peaks.every(({ frequency }) => frequency < (frequencies[0] + frequencies[1]) / 2);
@@ -104,7 +104,7 @@ export function spectrumSpec(view: SpectrumView, look: Look): Spec {
           { transform: [{ filter: 'datum.background' }], mark: { type: 'line', strokeWidth: 0.8, clip: true } },
           {
             transform: [{ filter: 'isValid(datum.lower)' }],
-            mark: { type: 'area', opacity: 0.25, clip: true },
+            mark: { type: 'area', fillOpacity: 0.25, clip: true },
             encoding: { y: { ...y, field: 'lowerShown' }, y2: { field: 'upperShown' } },
           },
           {
@@ -112,21 +112,18 @@ export function spectrumSpec(view: SpectrumView, look: Look): Spec {
             mark: { type: 'line', strokeWidth: 1.8, clip: true },
             params: [zoom('zoom', ['x'])],
           },
-          {
-            transform: [
-              { filter: '!datum.background' },
-              {
-                calculate: "datum.frequency ? format(1 / datum.frequency, '.5~g') + ' ' + datum.periodUnit : '∞'",
-                as: 'period',
-              },
-              { calculate: `format(datum.powerShown, '.4~g')${suffix}`, as: 'reading' },
-              {
-                calculate: `isValid(datum.lower) ? format(datum.lowerShown, '.4~g') + ' to ' + format(datum.upperShown, '.4~g')${suffix} : 'none'`,
-                as: 'band',
-              },
-            ],
-            ...hover,
-          },
+          ...hoverLayers('hover', look, ['label', 'frequency'], tooltip, [
+            { filter: '!datum.background' },
+            {
+              calculate: "datum.frequency ? format(1 / datum.frequency, '.5~g') + ' ' + datum.periodUnit : '∞'",
+              as: 'period',
+            },
+            { calculate: `format(datum.powerShown, '.4~g')${suffix}`, as: 'reading' },
+            {
+              calculate: `isValid(datum.lower) ? format(datum.lowerShown, '.4~g') + ' to ' + format(datum.upperShown, '.4~g')${suffix} : 'none'`,
+              as: 'band',
+            },
+          ]),
         ],
       },
       {

@@ -10,6 +10,8 @@ export interface Look {
   /** The room for the whole figure, in pixels. */
   width: number;
   dark: boolean;
+  /** Set for an image, which needs no marks for the pointer. */
+  still?: boolean;
   /** The settings of the view's controls. */
   choices: Record<string, string>;
 }
@@ -97,13 +99,19 @@ export function zoom(name: string, encodings: string[]): Spec {
   return { name, select: { type: 'interval', encodings }, bind: 'scales' };
 }
 
-/** A layer that marks the point nearest to the pointer and gives its tooltip. */
-export function hoverLayer(name: string, tooltip: Spec[]): Spec {
-  return {
-    params: [{ name, select: { type: 'point', nearest: true, on: 'pointerover', clear: 'pointerout' } }],
-    mark: { type: 'circle', size: 60, clip: true },
-    encoding: { opacity: { condition: { param: name, empty: false, value: 1 }, value: 0 }, tooltip },
-  };
+/** A layer that marks the point nearest to the pointer and gives its tooltip. `fields` tell points apart. */
+export function hoverLayers(
+  name: string,
+  { still }: Look,
+  fields: string[],
+  tooltip: Spec[],
+  transform: Spec[] = [],
+): Spec[] {
+  // resvg aborts the process on a translucent mark that lies outside the picture.
+  if (still) return [];
+  const params = [{ name, select: { type: 'point', fields, nearest: true, on: 'pointerover', clear: 'pointerout' } }];
+  const opacity = { condition: { param: name, empty: false, value: 1 }, value: 0 };
+  return [{ transform, params, mark: { type: 'circle', size: 60, clip: true }, encoding: { opacity, tooltip } }];
 }
 
 export function panelTitle(title: string | undefined): Spec {

@@ -26,6 +26,16 @@ function guardPageScrolling(stage: HTMLElement): void {
   stage.addEventListener('wheel', (event) => pointing || event.stopPropagation(), { capture: true, passive: true });
 }
 
+/** The signals that hold the range to which each axis is zoomed. */
+function zoomsOf(view: View): [string, unknown][] {
+  const { signals } = view.getState({
+    signals: (name) => /^zoom\d*_(?!tuple)/.test(name ?? ''),
+    data: () => false,
+    recurse: false,
+  });
+  return Object.entries(signals).filter(([, range]) => Array.isArray(range));
+}
+
 /** Draws `figure` in `host`, and draws it again when the width, the theme or a control changes. */
 export async function mountFigure(host: HTMLElement, figure: Figure): Promise<Widget> {
   const choices: Record<string, string> = {};
@@ -42,9 +52,7 @@ export async function mountFigure(host: HTMLElement, figure: Figure): Promise<Wi
     );
 
   async function draw(keepZoom = true): Promise<void> {
-    const zoomed = keepZoom
-      ? view?.getState({ signals: () => false, data: (name) => /^zoom\d*_store$/.test(name ?? ''), recurse: false })
-      : undefined;
+    const zooms = keepZoom && view ? zoomsOf(view) : [];
     view?.finalize();
     drawnWidth = width();
     const dark = document.body.getAttribute(THEME_ATTRIBUTE) === 'false';
@@ -55,7 +63,8 @@ export async function mountFigure(host: HTMLElement, figure: Figure): Promise<Wi
     });
     view = drawn.tooltip(new Handler({ theme: dark ? 'dark' : 'light' }).call);
     await drawn.runAsync();
-    if (zoomed) await drawn.setState(zoomed).runAsync();
+    for (const [name, range] of zooms) drawn.signal(name, range);
+    await drawn.runAsync();
   }
 
   host.replaceChildren(

@@ -1,0 +1,24 @@
+// Each case takes the inputs that peers.py wrote, and returns the work to time. That gives one value to compare.
+import { bayesianAr, mlp } from 'bochner';
+
+const biasStd = 0.05;
+
+function kernelCase(net) {
+  return ({ x }) =>
+    () =>
+      net.kernels(x).ntk.get(0, x.shape[0] - 1);
+}
+
+export const CASES = {
+  'relu-kernel': { target: 3, prepare: kernelCase(mlp({ hiddenLayers: 10, weightStd: Math.SQRT2, biasStd })) },
+  'erf-kernel': { target: 2, prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'erf', biasStd })) },
+  bands: {
+    target: 2,
+    // Four standard errors of the difference between two medians of 4,000 draws.
+    tolerance: 0.016,
+    prepare:
+      ({ x }) =>
+      () =>
+        bayesianAr(x, { order: 10, prior: { lambda: 1, alpha: 1, beta: 1 } }).psd().power[205],
+  },
+};

@@ -1,0 +1,71 @@
+// Runs Bochner beside the fastest known Python, on the same inputs: npm run bench -- [--rounds N] [--seed N] [CASE…]
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { ensureEnvironment } from '@bochner/notebook';
+import { backend } from '@bochner/numerics';
+import { homeFolder, threads } from '@bochner/numerics/node';
+import { CASES } from './cases.js';
+
+const PEERS = {
+  conda: ['python=3.11', 'jax', 'jaxlib=*=cpu*', 'numpyro', 'scipy', 'statsmodels'],
+  pip: ['jax', 'numpyro', 'scipy', 'statsmodels'],
+};
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '3' }, seed: { type: 'string', default: '0' } },
+});
+const names = positionals.length > 0 ? positionals : Object.keys(CASES);
+const unknown = names.find((name) => !(name in CASES));
+if (unknown) throw new Error(`There is no case '${unknown}'. The cases are ${Object.keys(CASES).join(', ')}.`);
+
+const python = (await ensureEnvironment(join(homeFolder(), 'bench'), { 'the Python baseline': PEERS }))('python');
+const here = (file) => fileURLToPath(new URL(file, import.meta.url));
+const json = (command, ...args) => JSON.parse(execFileSync(command, args, { stdio: ['ignore', 'pipe', 'inherit'] }));
+
+function round(name, folder) {
+  const peer = json(python, here('peers.py'), name, folder, flags.seed);
+  const own = json(process.execPath, here('measure.js'), name, folder, JSON.stringify(peer.shapes));
+  const { tolerance = 1e-8, isRate } = CASES[name];
+  if (!isRate && !(Math.abs(own.value / peer.value - 1) <= tolerance))
+    throw new Error(`${name}: Bochner gives ${own.value}, and ${peer.peer} ${peer.value}.`);
+  const work = isRate ? own.value / peer.value : 1;
+  return {
+    peer,
+    own,
+    ratio: (work * peer.seconds) / own.seconds,
+    firstRatio: (work * peer.firstSeconds) / own.firstSeconds,
+  };
+}
+
+console.log(`${cpus()[0].model}, ${threads()} threads, Node ${process.version}, BLAS ${backend().name}\n`);
+console.log(
+  '| Case | Baseline, s | Bochner, s | Times faster (range) | Target | First call, times faster | Peak MB |\n|---|---|---|---|---|---|---|',
+);
+const folder = mkdtempSync(join(tmpdir(), 'bochner-bench-'));
+try {
+  for (const name of names) {
+    const rounds = Array.from({ length: Number(flags.rounds) }, () => round(name, folder)).sort(
+      (a, b) => a.ratio - b.ratio,
+    );
+    const { peer, own, ratio, firstRatio } = rounds[(rounds.length - 1) >> 1];
+    const { target } = CASES[name];
+    const ratios = `${ratio.toFixed(2)} (${rounds[0].ratio.toFixed(1)}–${rounds.at(-1).ratio.toFixed(1)})`;
+    const row = [
+      name,
+      peer.seconds.toPrecision(3),
+      own.seconds.toPrecision(3),
+      ratios,
+      `${target}${ratio < target ? ', missed' : ''}`,
+      firstRatio.toFixed(1),
+      Math.round(own.megabytes),
+    ];
+    console.log(`| ${row.join(' | ')} |`);
+  }
+} finally {
+  rmSync(folder, { recursive: true });
+}

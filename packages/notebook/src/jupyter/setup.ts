@@ -1,0 +1,28 @@
+// Bochner uses what the machine has, and puts the rest into one private environment.
+import { spawnSync } from 'node:child_process';
+import { environmentFolder, loadBlas } from '@bochner/numerics/node';
+import which from 'which';
+import { ensureEnvironment } from './environment.js';
+
+const JupyterLab = { conda: ['jupyterlab>=4,<5'], pip: ['jupyterlab>=4,<5'] };
+const OpenBLAS = { conda: ['libopenblas'], pip: ['scipy-openblas32'] };
+
+/** Installs OpenBLAS if the machine has no tuned BLAS. Failing that, all still works, only more slowly. */
+export async function ensureBlas(): Promise<void> {
+  if (process.env.BOCHNER_BLAS || loadBlas()) return;
+  await ensureEnvironment(environmentFolder(), { OpenBLAS }).catch((error: Error) => {
+    console.error(`${error.message}\nGoing on with the slower, portable linear algebra.`);
+  });
+}
+
+function usersJupyterLab(): string | undefined {
+  const commands = which.sync('jupyter-lab', { all: true, nothrow: true }) ?? [];
+  return commands.find((command) => /^4\./m.test(spawnSync(command, ['--version'], { encoding: 'utf8' }).stdout ?? ''));
+}
+
+/** The command that starts JupyterLab 4: the user's own, or else a private one. */
+export async function ensureJupyterLab(): Promise<string> {
+  const command = usersJupyterLab() ?? (await ensureEnvironment(environmentFolder(), { JupyterLab }))('jupyter-lab');
+  await ensureBlas();
+  return command;
+}
