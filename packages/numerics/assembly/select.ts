@@ -1,7 +1,9 @@
 // Order statistics in linear time. A histogram finds the few bins that hold the wanted ranks, and only those are searched.
-const BINS = 512;
-const COUNTS = memory.data((BINS + 1) * 4, 16);
-const KEEP = memory.data(BINS + 1);
+const BINS = 256;
+const SAMPLES = 64;
+const COUNTS = memory.data(BINS * 4, 16);
+/** One bit for each bin that holds a wanted rank. */
+const WANTED = memory.data(BINS / 8, 16);
 
 @inline function at(values: usize, index: i32): f64 {
   return load<f64>(values + (index << 3));
@@ -26,51 +28,79 @@ function partitionAround(values: usize, first: i32, last: i32, rank: i32): void 
   }
 }
 
-function fillHistogram(values: usize, count: i32, bins: usize): void {
-  // Padding repeats a value, which changes neither extreme.
-  for (let i = 0; i < 3; i++) store<f64>(values + ((count + i) << 3), at(values, 0));
-  let lows = v128.load(values), highs = lows;
-  for (let i = 0; i < count; i += 4) {
-    const first = v128.load(values + (i << 3)), second = v128.load(values + (i << 3), 16);
-    lows = f64x2.pmin(lows, f64x2.pmin(first, second));
-    highs = f64x2.pmax(highs, f64x2.pmax(first, second));
+/** The bins of four values, not yet clamped. A positive number's high word rises like its logarithm. */
+@inline function binsOf(values: usize, least: v128, shift: i32, zero: v128): v128 {
+  const words = i32x4.max_s(i32x4.shuffle(v128.load(values), v128.load(values, 16), 1, 3, 5, 7), zero);
+  return i32x4.shr_s(i32x4.sub(words, least), shift);
+}
+
+/** The bins span a sample of the values. Those outside it, and all negative ones, fall into the first and the last. */
+function assignBins(values: usize, count: i32, bins: usize): void {
+  let least = i32.MAX_VALUE, most = 0;
+  for (let i = 0; i < count; i += count / SAMPLES + 1) {
+    const word = max(load<i32>(values + (i << 3), 4), 0);
+    least = min(least, word);
+    most = max(most, word);
   }
-  const low = min(f64x2.extract_lane(lows, 0), f64x2.extract_lane(lows, 1));
-  const scale = BINS / (max(f64x2.extract_lane(highs, 0), f64x2.extract_lane(highs, 1)) - low);
-  // Adding 2⁵² leaves the rounded bin in the low bits. The cap also catches the NaN of an empty or infinite range.
-  const shift = f64x2.splat(low), factor = f64x2.splat(scale), cap = f64x2.splat(BINS), rounder = f64x2.splat(4503599627370496);
-  for (let i = 0; i < count; i += 2) {
-    const position = f64x2.pmin(cap, f64x2.mul(f64x2.sub(v128.load(values + (i << 3)), shift), factor));
-    v128.store(bins + (i << 3), f64x2.add(position, rounder));
-  }
-  if (!(scale > 0)) memory.fill(bins, 0, count << 3);
-  memory.fill(COUNTS, 0, (BINS + 1) * 4);
-  for (let bin = bins; bin < bins + (count << 3); bin += 8) {
-    const counter = load<u32>(bin) << 2;
-    store<i32>(counter, load<i32>(counter, COUNTS) + 1, COUNTS);
+  const shift = 32 - clz((most - least) / BINS);
+  const low = i32x4.splat(least), zero = i32x4.splat(0);
+  for (const end = bins + count; bins < end; bins += 16, values += 128) {
+    const first = i16x8.narrow_i32x4_s(binsOf(values, low, shift, zero), binsOf(values + 32, low, shift, zero));
+    const second = i16x8.narrow_i32x4_s(binsOf(values + 64, low, shift, zero), binsOf(values + 96, low, shift, zero));
+    v128.store(bins, i8x16.narrow_i16x8_u(first, second));
   }
 }
 
-/** Writes the values of the ascending `ranks` to `selected`. `values` is overwritten, and `bins` is scratch as long. */
+@inline function tally(bin: u32): void {
+  store<i32>(bin << 2, load<i32>(bin << 2, COUNTS) + 1, COUNTS);
+}
+
+function fillHistogram(bins: usize, count: i32): void {
+  memory.fill(COUNTS, 0, BINS * 4);
+  const end = bins + count;
+  for (; bins + 4 <= end; bins += 4) {
+    tally(load<u8>(bins));
+    tally(load<u8>(bins, 1));
+    tally(load<u8>(bins, 2));
+    tally(load<u8>(bins, 3));
+  }
+  for (; bins < end; bins++) tally(load<u8>(bins));
+}
+
+/** Moves the values in wanted bins to the front, and returns how many there are. */
+function gather(values: usize, count: i32, bins: usize): i32 {
+  const lowerBins = v128.load(WANTED), upperBins = v128.load(WANTED, 16);
+  const bits = i64x2.splat(0x8040201008040201), seven = i8x16.splat(7), sixteen = i8x16.splat(16);
+  let kept = 0;
+  for (let first = 0; first < count; first += 16) {
+    const own = v128.load(bins + first);
+    const byte = i8x16.shr_u(own, 3);
+    const flags = v128.or(i8x16.swizzle(lowerBins, byte), i8x16.swizzle(upperBins, i8x16.sub(byte, sixteen)));
+    const bit = i8x16.swizzle(bits, v128.and(own, seven));
+    for (let hits = i8x16.bitmask(i8x16.eq(v128.and(flags, bit), bit)); hits; hits &= hits - 1) {
+      if (first + ctz(hits) < count) store<f64>(values + (kept++ << 3), at(values, first + ctz(hits)));
+    }
+  }
+  return kept;
+}
+
+/** Writes the values of the ascending `ranks` to `selected`. `values` is overwritten, and `bins` is a byte of scratch for each. */
 export function select(values: usize, count: i32, ranks: usize, rankCount: i32, selected: usize, bins: usize): void {
-  fillHistogram(values, count, bins);
-  memory.fill(KEEP, 0, BINS + 1);
+  assignBins(values, count, bins);
+  fillHistogram(bins, count);
+  memory.fill(WANTED, 0, BINS / 8);
   for (let bin = 0, next = 0, below = 0, dropped = 0; next < rankCount; bin++) {
     const size = load<i32>(bin << 2, COUNTS);
     const first = next;
     for (; next < rankCount && at(ranks, next) < below + size; next++) store<f64>(selected + (next << 3), at(ranks, next) - dropped);
-    if (next > first) store<u8>(bin, 8, KEEP);
+    if (next > first) store<u8>(bin >> 3, <i32>load<u8>(bin >> 3, WANTED) | (1 << (bin & 7)), WANTED);
     else dropped += size;
     below += size;
   }
-  let end = values;
-  for (let offset = 0; offset < count << 3; offset += 8) {
-    store<u64>(end, load<u64>(values + offset));
-    end += load<u8>(load<u32>(bins + offset), KEEP);
-  }
+  const kept = gather(values, count, bins);
   for (let next = 0, first = 0; next < rankCount; next++) {
     const rank = <i32>at(selected, next);
-    partitionAround(values, first, <i32>((end - values) >> 3) - 1, rank);
+    partitionAround(values, first, kept - 1, rank);
     store<f64>(selected + (next << 3), at(values, rank));
     first = rank;
   }

@@ -2,9 +2,8 @@ export function dot(a: Float64Array, b: Float64Array): number {
   const { length } = a;
   let total = 0;
   let i = 0;
-  for (; i + 3 < length; i += 4)
-    total += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);
-  for (; i < length; i++) total += a[i] * b[i];
+  for (; i < length % 4; i++) total += a[i] * b[i];
+  for (; i < length; i += 4) total += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);
   return total;
 }
 
@@ -12,8 +11,8 @@ export function sum(values: Float64Array): number {
   const { length } = values;
   let total = 0;
   let i = 0;
-  for (; i + 3 < length; i += 4) total += values[i] + values[i + 1] + (values[i + 2] + values[i + 3]);
-  for (; i < length; i++) total += values[i];
+  for (; i < length % 4; i++) total += values[i];
+  for (; i < length; i += 4) total += values[i] + values[i + 1] + (values[i + 2] + values[i + 3]);
   return total;
 }
 

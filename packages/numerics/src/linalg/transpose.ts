@@ -3,19 +3,30 @@ import { block, type Block, subBlock } from './block.js';
 const CACHED_ROWS = 512;
 const SMALL_TRIANGLE = 48;
 
-function transposeBand({ data: source, stride, rows, columns }: Block, { data: target, stride: step }: Block): void {
-  let column = 0;
-  // Four columns at a time use half of each cache line that is read.
-  for (; column + 3 < columns; column += 4) {
-    for (let from = column, to = column * step, end = to + rows; to < end; from += stride, to++) {
-      target[to] = source[from];
-      target[to + step] = source[from + 1];
-      target[to + 2 * step] = source[from + 2];
-      target[to + 3 * step] = source[from + 3];
-    }
+// Four columns at a time use half of each cache line that is read.
+function copyFourColumns(
+  source: Float64Array,
+  from: number,
+  stride: number,
+  target: Float64Array,
+  to: number,
+  step: number,
+  rows: number,
+): void {
+  for (const end = to + rows; to < end; from += stride, to++) {
+    target[to] = source[from];
+    target[to + step] = source[from + 1];
+    target[to + 2 * step] = source[from + 2];
+    target[to + 3 * step] = source[from + 3];
   }
-  for (; column < columns; column++)
+}
+
+function transposeBand({ data: source, stride, rows, columns }: Block, { data: target, stride: step }: Block): void {
+  const odd = columns % 4;
+  for (let column = 0; column < odd; column++)
     for (let row = 0; row < rows; row++) target[column * step + row] = source[row * stride + column];
+  for (let column = odd; column < columns; column += 4)
+    copyFourColumns(source, column, stride, target, column * step, step, rows);
 }
 
 export function transpose(from: Block, to: Block = block(from.columns, from.rows)): Block {

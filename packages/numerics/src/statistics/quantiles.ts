@@ -14,7 +14,12 @@ export function rowQuantiles(matrix: Block, probabilities: readonly number[]): F
     wanted.indexOf(Math.floor(position)),
     wanted.indexOf(Math.ceil(position)),
   ]);
-  const [values, bins, ranks, selected] = simd.scratch(matrix.columns, matrix.columns, wanted.length, wanted.length);
+  const [values, bins, ranks, selected] = simd.scratch(
+    matrix.columns,
+    Math.ceil(matrix.columns / 8),
+    wanted.length,
+    wanted.length,
+  );
   ranks.set(wanted);
   const results = probabilities.map(() => new Float64Array(matrix.rows));
   for (let row = 0; row < matrix.rows; row++) {

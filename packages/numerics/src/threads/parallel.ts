@@ -19,7 +19,8 @@ export interface Workload {
 }
 
 const WORTH_WAKING_NS = 3e5;
-const WORTH_STARTING_NS = 2e7;
+// Starting a worker costs about this much, so it waits until as much work has come.
+const WORTH_STARTING_NS = 1e8;
 const POLL_MS = 20;
 
 let workSoFarNs = 0;
@@ -92,7 +93,7 @@ export function runUnbroken<Input>(
   input: Input,
   { label, nanoseconds }: Omit<Workload, 'tiles'>,
 ): void {
-  if (nanoseconds < 10 * WORTH_STARTING_NS || inTiles || !platform.pool) return task.run(input, 0);
+  if (nanoseconds < 2 * WORTH_STARTING_NS || inTiles || !platform.pool) return task.run(input, 0);
   const pool = platform.pool();
   try {
     runJob(createJob({ module: task.module, name: task.name, input, tiles: 1 }), pool, label);

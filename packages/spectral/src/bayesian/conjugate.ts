@@ -129,9 +129,10 @@ export function drawConjugate(fit: ConjugateFit, orders: readonly number[], sour
   const { shape, rates } = noisePosterior(fit);
   const targets = rowOf(fit.factor, fit.factor.rows - 1);
   const { data, stride } = into.coefficients;
-  orders.forEach((order, draw) => {
+  for (let draw = 0; draw < orders.length; draw++) {
+    const order = orders[draw];
     const deviation = Math.sqrt((into.variance[draw] = rates[order] / source.gamma(shape)));
     for (let k = 0; k < order; k++) data[draw * stride + k] = targets[k] + deviation * source.normal();
-  });
+  }
   unwhiten(fit, subBlock(into.coefficients, 0, 0, orders.length, fit.factor.rows - 1));
 }

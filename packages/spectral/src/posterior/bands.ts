@@ -40,7 +40,7 @@ export function powerQuantiles(
     {
       label: 'Posterior spectrum',
       tiles: Math.ceil(frequencies.length / FREQUENCIES_PER_TILE),
-      nanoseconds: frequencies.length * filters.rows * (5 + 0.1 * filters.columns),
+      nanoseconds: frequencies.length * filters.rows * (2 + 0.06 * filters.columns),
     },
   );
   return curves.map((curve) => curve.slice());

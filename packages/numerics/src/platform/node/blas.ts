@@ -11,8 +11,20 @@ const NON_UNIT = 131;
 const SIDE = { left: 141, right: 142 };
 const flip = (transposed: boolean): number => (transposed ? 112 : 111);
 
+/** OpenBLAS otherwise starts threads as it loads, and they spin on the other cores. */
+function loadWithoutThreads(path: string): ReturnType<ReturnType<typeof koffi>['load']> {
+  const before = process.env.OPENBLAS_NUM_THREADS;
+  process.env.OPENBLAS_NUM_THREADS = '1';
+  try {
+    return koffi().load(path);
+  } finally {
+    if (before === undefined) delete process.env.OPENBLAS_NUM_THREADS;
+    else process.env.OPENBLAS_NUM_THREADS = before;
+  }
+}
+
 function bind(path: string): Backend {
-  const library = koffi().load(path);
+  const library = loadWithoutThreads(path);
   // The OpenBLAS that pip installs renames its symbols.
   const prefix = path.includes('scipy_openblas') ? 'scipy_' : '';
   const routine = (name: string, parameters: string): Routine => library.func(`void ${prefix}${name}(${parameters})`);
