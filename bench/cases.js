@@ -1,5 +1,5 @@
 // Each case takes the inputs that peers.py wrote, and returns the work to time. That gives one value to compare.
-import { bayesianAr, mlp } from 'bochner';
+import { bayesianAr, burg, mlp, welch } from 'bochner';
 
 const biasStd = 0.05;
 
@@ -12,6 +12,29 @@ function kernelCase(net) {
 export const CASES = {
   'relu-kernel': { target: 3, prepare: kernelCase(mlp({ hiddenLayers: 10, weightStd: Math.SQRT2, biasStd })) },
   'erf-kernel': { target: 2, prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'erf', biasStd })) },
+  nuts: {
+    target: 3,
+    // The value is the smallest effective sample size, and what counts is that over the time.
+    isRate: true,
+    prepare:
+      ({ x }) =>
+      () =>
+        bayesianAr(x, { order: 10, method: 'nuts' }).diagnostics.minEssBulk,
+  },
+  welch: {
+    target: 3,
+    prepare:
+      ({ x }) =>
+      () =>
+        welch(x, { segment: 4096 }).power[410],
+  },
+  burg: {
+    target: 6,
+    prepare:
+      ({ x }) =>
+      () =>
+        burg(x, { order: 30 }).coefficients[0],
+  },
   bands: {
     target: 2,
     // Four standard errors of the difference between two medians of 4,000 draws.

@@ -1,5 +1,11 @@
 export {
   type ArrayInput,
+  type Chains,
+  type Convergence,
+  type Diagnostics,
+  type Differentiable,
+  nuts,
+  type SamplerOptions,
   Examples,
   Interrupted,
   type Interval,

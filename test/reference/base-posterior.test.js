@@ -1,4 +1,5 @@
-import { bayesianAr } from 'bochner';
+import { blockOf, convergence } from '@bochner/numerics';
+import { bayesianAr, ndarray } from 'bochner';
 import { expect } from 'vitest';
 import { load, testCases } from './cases.js';
 
@@ -41,5 +42,33 @@ testCases(cases, {
     expect(logEvidence).toAgreeWith(expected.logMarginalLikelihood, tolerance);
     expect(map.variance).toAgreeWith(expected.sigma2Map, tolerance);
     if (expected.psdQuantiles) expectQuantiles(posterior, params, expected);
+  },
+  gridSearch({ signal, params: { order }, expected }) {
+    const { scores, best } = bayesianAr(signals[signal], { order, prior: 'gridSearch', standardize: false }).gridSearch;
+    const { mu0, ...scales } = expected.best;
+    expect(scores).toAgreeWith(expected.scores);
+    expect(best).toEqual({ ...scales, mean: mu0 });
+  },
+  mcmc({ signal, params: { order, sA, sE }, expected }) {
+    const prior = { coefficientStd: sA, varianceScale: sE };
+    const { chains, diagnostics, warnings } = bayesianAr(signals[signal], {
+      order,
+      method: 'nuts',
+      prior,
+      standardize: false,
+      draws: 40_000,
+    });
+    const draws = chains.draws.toArray().flat();
+    diagnostics.parameters.forEach(({ mcseMean, mcseSd }, index) => {
+      const mean = draws.reduce((total, draw) => total + draw[index], 0) / draws.length;
+      const sd = Math.sqrt(draws.reduce((total, draw) => total + (draw[index] - mean) ** 2, 0) / draws.length);
+      expect(Math.abs(mean - expected.mean[index])).toBeLessThan(5 * mcseMean);
+      expect(Math.abs(sd - expected.sd[index])).toBeLessThan(5 * mcseSd);
+    });
+    expect(warnings).toEqual([]);
+  },
+  diagnostics({ params, expected }) {
+    const found = convergence(blockOf(ndarray(params.chains)));
+    for (const [key, value] of Object.entries(expected)) expect(found[key], key).toAgreeWith(value);
   },
 });

@@ -6,7 +6,7 @@ export function load(name) {
   return JSON.parse(readFileSync(join(process.env.BOCHNER_REFERENCE ?? import.meta.dirname, `${name}.json`), 'utf8'));
 }
 
-/** One test for each case whose kind has a check. */
+/** One test for each case, by the check for its kind. */
 export function testCases(cases, checks) {
-  for (const entry of cases.filter(({ kind }) => kind in checks)) test(entry.id, () => checks[entry.kind](entry));
+  for (const entry of cases) test(entry.id, () => checks[entry.kind](entry));
 }

@@ -35,14 +35,14 @@ async function psd(
   );
   const posterior = bayesianAr(series, { order, seed });
   const peak = posterior.peak({ period, frequency, level });
-  const samples = series.values.length;
-  const heading = `${series.name ?? file}: ${samples} samples, ${Number(series.fs.toPrecision(6))} per ${series.timeUnit ?? 'unit of time'}`;
+  const { samples } = posterior;
+  const heading = `${series.name ?? file}: ${samples.used} samples${samples.missing > 0 ? ` and ${samples.missing} missing` : ''}, ${Number(series.fs.toPrecision(6))} per ${series.timeUnit ?? 'unit of time'}`;
   console.log(
     json
       ? JSON.stringify({ name: series.name, samples, fs: series.fs, ...peak }, null, 2)
-      : `${heading}\n${views.describePeak(peak)}`,
+      : `${heading}\n${views.describePeaks([peak])}`,
   );
-  if (plot) await views.save(posterior, plot);
+  if (plot) await views.save(views.plot(posterior, { period, frequency, level }), plot);
 }
 
 export function addPsd(program: Command): void {

@@ -70,7 +70,7 @@ function fillHistogram(bins: usize, count: i32): void {
 /** Moves the values in wanted bins to the front, and returns how many there are. */
 function gather(values: usize, count: i32, bins: usize): i32 {
   const lowerBins = v128.load(WANTED), upperBins = v128.load(WANTED, 16);
-  const bits = i64x2.splat(0x8040201008040201), seven = i8x16.splat(7), sixteen = i8x16.splat(16);
+  const bits = i32x4(0x08040201, 0x80402010, 0, 0), seven = i8x16.splat(7), sixteen = i8x16.splat(16);
   let kept = 0;
   for (let first = 0; first < count; first += 16) {
     const own = v128.load(bins + first);

@@ -2,12 +2,21 @@ export { allocate, allocateShared, copyOf, requireMemory, share, zeros } from '.
 export { type ArrayInput, ndarray, requireFinite, toFiniteVector, toNDArray, toVector } from './arrays/convert.js';
 export { Examples, type Label, toExamples } from './arrays/examples.js';
 export { NDArray, sizeOf } from './arrays/ndarray.js';
-export { reusableArray } from './arrays/scratch.js';
 export { addScaled, argmax, dot, extent, linspace, mean, sum, tabulate } from './arrays/vectors.js';
 export { realFft } from './fft.js';
 export { checkpoint, Interrupted, watchInterruptFlag } from './interrupt.js';
 export { backend } from './linalg/backend.js';
-export { block, type Block, blockOf, copyBlock, rowOf, rowsOf, subBlock, trianglePosition } from './linalg/block.js';
+export {
+  block,
+  type Block,
+  blockOf,
+  copyBlock,
+  identity,
+  rowOf,
+  rowsOf,
+  subBlock,
+  trianglePosition,
+} from './linalg/block.js';
 export { mirrorLower, transpose } from './linalg/transpose.js';
 export { cholesky, multiply, multiplyByTranspose, solveTriangular, symmetricEigen } from './linalg/operations.js';
 export { type OdeOptions, solveOde } from './ode.js';
@@ -18,3 +27,23 @@ export { type Result, resultOf } from './result.js';
 export { SimdModule } from './simd.js';
 export { interval, type Interval, quantiles, rowQuantiles } from './statistics/quantiles.js';
 export { abandonWork, runTiles, type Task } from './threads/parallel.js';
+export { timeSeriesFolds } from './folds.js';
+export { companionRoots } from './linalg/roots.js';
+export { type Differentiable, maximize, withNumericGradient } from './optimize.js';
+export type { Target } from './sampling/chain.js';
+export { type Convergence, convergence } from './sampling/convergence.js';
+export {
+  type Chains,
+  createRun,
+  type Diagnostics,
+  judgeRun,
+  nuts,
+  type Run,
+  runChain,
+  SAMPLER_RULES,
+  type SamplerOptions,
+} from './sampling/nuts.js';
+export { argsort } from './statistics/argsort.js';
+export { laggedProducts } from './statistics/lagged-products.js';
+export { chiSquareTail, erf, logGamma, normalQuantile } from './special.js';
+export { TriangularMap } from './linalg/triangular-map.js';

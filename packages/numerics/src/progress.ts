@@ -12,7 +12,8 @@ const REFRESH_MS = 200;
 const BAR_LENGTH = 24;
 
 let display: ProgressDisplay | undefined;
-let busy = false;
+/** Brings the bar of the outermost work up to date. */
+let refresh: (() => void) | undefined;
 
 export function setProgressDisplay(replacement: ProgressDisplay): void {
   display = replacement;
@@ -20,7 +21,7 @@ export function setProgressDisplay(replacement: ProgressDisplay): void {
 
 /** Forgets work that was ended by force, which skips its own clean-up. */
 export function resetProgress(): void {
-  busy = false;
+  refresh = undefined;
 }
 
 function progressLine(label: string, fraction: number, elapsedMs: number): string {
@@ -31,23 +32,27 @@ function progressLine(label: string, fraction: number, elapsedMs: number): strin
 
 /** Runs `work`, which calls `report` with the fraction done. Each report is also a checkpoint. Only the outermost work shows. */
 export function withProgress<T>(label: string, work: (report: (fraction: number) => void) => T): T {
-  if (busy) return work(checkpoint);
+  if (refresh) return work(refresh);
   const target = display ?? platform.progressDisplay;
   const start = performance.now();
   let due = start + QUIET_MS;
   let shown = false;
-  busy = true;
+  let fraction = 0;
+  const update = (refresh = () => {
+    checkpoint();
+    const now = performance.now();
+    if (now < due) return;
+    due = now + REFRESH_MS;
+    shown = true;
+    target.show(progressLine(label, fraction, now - start));
+  });
   try {
-    return work((fraction) => {
-      checkpoint();
-      const now = performance.now();
-      if (now < due) return;
-      due = now + REFRESH_MS;
-      shown = true;
-      target.show(progressLine(label, fraction, now - start));
+    return work((done) => {
+      fraction = done;
+      update();
     });
   } finally {
-    busy = false;
+    refresh = undefined;
     if (shown) target.clear();
   }
 }

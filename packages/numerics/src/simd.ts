@@ -1,5 +1,7 @@
 import { platform } from '#platform';
 
+const compiled = new WeakMap<Uint8Array[], object>();
+
 // Declared here because TypeScript keeps WebAssembly in its DOM library.
 declare const WebAssembly: {
   validate(binary: Uint8Array): boolean;
@@ -15,6 +17,17 @@ interface Memory {
 const PAGE_BYTES = 65536;
 const LINE = 8;
 
+function compile(binaries: Uint8Array[]): object {
+  if (!compiled.has(binaries)) {
+    platform.enableRelaxedSimd();
+    compiled.set(
+      binaries,
+      new WebAssembly.Module(binaries.find((binary) => WebAssembly.validate(binary)) ?? binaries[0]),
+    );
+  }
+  return compiled.get(binaries)!;
+}
+
 /** A WebAssembly module's functions, and its memory as scratch for this thread. Results never stay in it. */
 export class SimdModule<Functions> {
   readonly #binaries: Uint8Array[];
@@ -26,13 +39,7 @@ export class SimdModule<Functions> {
   }
 
   get functions(): Functions & { memory: Memory } {
-    if (!this.#exports) {
-      platform.enableRelaxedSimd();
-      const binary = this.#binaries.find((candidate) => WebAssembly.validate(candidate)) ?? this.#binaries[0];
-      this.#exports = new WebAssembly.Instance(new WebAssembly.Module(binary)).exports as Functions & {
-        memory: Memory;
-      };
-    }
+    this.#exports ??= new WebAssembly.Instance(compile(this.#binaries)).exports as Functions & { memory: Memory };
     return this.#exports;
   }
 

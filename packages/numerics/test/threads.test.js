@@ -55,10 +55,9 @@ test('progress shows only after a second, and only for the outermost work', () =
   setProgressDisplay({ show: (line) => lines.push(line), clear: () => lines.push('cleared') });
   const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
   withProgress('Outer', (report) => {
-    report(0.1);
+    report(0.5);
     clock.mockReturnValue(2000);
     withProgress('Inner', (inner) => inner(0.9));
-    report(0.5);
   });
   clock.mockRestore();
   expect(lines).toEqual([expect.stringMatching(/^Outer █{12}░{12} 50%, 2 s left$/), 'cleared']);

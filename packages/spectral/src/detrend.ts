@@ -1,3 +1,5 @@
+import { allocate, mean } from '@bochner/numerics';
+
 export const DETRENDS = ['none', 'constant', 'linear'] as const;
 export type Detrend = (typeof DETRENDS)[number];
 
@@ -10,6 +12,8 @@ export interface Trend {
 /** The least-squares trend of the samples that are not missing. */
 export function fitTrend(values: Float64Array, detrend: Detrend): Trend {
   if (detrend === 'none') return { level: 0, slope: 0 };
+  const plain = detrend === 'constant' ? mean(values) : NaN;
+  if (!Number.isNaN(plain)) return { level: plain, slope: 0 };
   let count = 0;
   let total = 0;
   let indexTotal = 0;
@@ -19,15 +23,23 @@ export function fitTrend(values: Float64Array, detrend: Detrend): Trend {
     total += values[i];
     indexTotal += i;
   }
-  const [mean, middle] = [total / count, indexTotal / count];
-  if (detrend === 'constant' || count < 2) return { level: mean, slope: 0 };
+  const [average, middle] = [total / count, indexTotal / count];
+  if (detrend === 'constant' || count < 2) return { level: average, slope: 0 };
   let covariance = 0;
   let spread = 0;
   for (let i = 0; i < values.length; i++) {
     if (Number.isNaN(values[i])) continue;
-    covariance += (i - middle) * (values[i] - mean);
+    covariance += (i - middle) * (values[i] - average);
     spread += (i - middle) * (i - middle);
   }
   const slope = covariance / spread;
-  return { level: mean - slope * middle, slope };
+  return { level: average - slope * middle, slope };
+}
+
+/** (values − trend) / scale. */
+export function removeTrend(values: Float64Array, { level, slope }: Trend, scale = 1): Float64Array {
+  const rest = allocate(values.length);
+  const factor = 1 / scale;
+  for (let i = 0; i < rest.length; i++) rest[i] = (values[i] - level - slope * i) * factor;
+  return rest;
 }

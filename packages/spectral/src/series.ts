@@ -1,4 +1,4 @@
-import { type ArrayInput, copyOf, describe, is, readOptions, type Result, toVector } from '@bochner/numerics';
+import { type ArrayInput, copyOf, dot, is, readOptions, type Result, sum, toVector } from '@bochner/numerics';
 
 /** The units of a series, from which those of frequency, period and power follow. */
 export interface Units {
@@ -83,19 +83,32 @@ export function toSeries(caller: string, input: SeriesInput, fs?: number): Serie
   const result = input instanceof Series ? input : new Series(toVector(`${caller}: the series`, input), { fs });
   const { values } = result;
   if (values.length < 2) throw new RangeError(`${caller}: expected at least 2 samples, got ${values.length}.`);
-  for (let i = 0; i < values.length; i++) {
-    if (Math.abs(values[i]) > 1e150) {
-      throw new RangeError(
-        `${caller}: sample ${i} is ${describe(values[i])}, too large to square. Rescale the series, or mark the sample missing with NaN.`,
-      );
-    }
-  }
-  return result;
+  const huge = dot(values, values) < 1e290 ? -1 : values.findIndex((value) => Math.abs(value) > 1e145);
+  if (huge < 0) return result;
+  throw new RangeError(
+    `${caller}: sample ${huge} is ${values[huge]}, too large to square. Rescale the series, or mark the sample missing with NaN.`,
+  );
 }
 
-/** Throws if a sample is missing. `wayOut` says what to use instead. */
-export function requireComplete(caller: string, { values }: Series, wayOut: string): void {
-  for (let i = 0; i < values.length; i++) {
-    if (Number.isNaN(values[i])) throw new RangeError(`${caller}: sample ${i} is missing (NaN). ${wayOut}`);
-  }
+export function hasGaps(values: Float64Array): boolean {
+  return Number.isNaN(sum(values));
+}
+
+/** Views the input of an estimator that cannot handle gaps. */
+export function toCompleteSeries(caller: string, input: SeriesInput, fs?: number): Series {
+  const source = toSeries(caller, input, fs);
+  if (!hasGaps(source.values)) return source;
+  const first = source.values.findIndex(Number.isNaN);
+  throw new RangeError(`${caller}: sample ${first} is missing (NaN). bayesianAr, welch and lombScargle handle gaps.`);
+}
+
+/** Throws if all the samples that are present are equal. */
+export function requireVarying(caller: string, values: Float64Array): void {
+  const first = values.find((value) => !Number.isNaN(value));
+  if (first === undefined) throw new RangeError(`${caller}: every sample is missing.`);
+  if (values.some((value) => Math.abs(value - first) > 1e-140)) return;
+  const isConstant = !values.some((value) => Math.abs(value - first) > 0);
+  throw new RangeError(
+    `${caller}: the series ${isConstant ? `is constant (every value is ${first}), so it has no spectrum` : 'varies too little to square. Rescale it'}.`,
+  );
 }

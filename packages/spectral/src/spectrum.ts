@@ -7,7 +7,8 @@ export interface Spectrum extends Result<'spectrum'> {
   method: string;
   name?: string;
   units: Units;
-  scaling: 'density' | 'spectrum';
+  /** 'spectrum' is the power of a tone. 'fraction' runs from 0 to 1, as a coherence does. 'unscaled' has no unit. */
+  scaling: 'density' | 'spectrum' | 'fraction' | 'unscaled';
   frequency: Float64Array;
   power: Float64Array;
 }
@@ -15,6 +16,8 @@ export interface Spectrum extends Result<'spectrum'> {
 /** A posterior spectrum: `power` is the median, and `lower` to `upper` has probability `level`. */
 export interface SpectrumBand extends Spectrum {
   level: number;
+  /** Whether that probability holds for the whole curve at once, or at each frequency alone. */
+  band: 'pointwise' | 'simultaneous';
   lower: Float64Array;
   upper: Float64Array;
 }

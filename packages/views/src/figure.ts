@@ -19,6 +19,8 @@ export interface SpectrumCurve {
 export interface SpectrumView {
   type: 'spectrum';
   timeUnit?: string;
+  /** What the y axis shows, if not power. */
+  quantity?: string;
   powerUnit?: string;
   scale: 'dB' | 'linear';
   curves: SpectrumCurve[];
@@ -29,17 +31,20 @@ export interface MatrixAxis {
   title: string;
   /** What each row or column shows: one example, or a run of them in a reduced matrix. */
   names: string[];
+  /** The values at the two ends, for an axis that is a quantity. Rows then run upward. */
+  extent?: [number, number];
   /** Where each label's examples begin, when they are sorted by label. */
   groups?: { label: string; start: number }[];
 }
 
 export interface MatrixView {
   type: 'matrix';
+  valueTitle?: string;
   panels: { title: string; rows: MatrixAxis; columns: MatrixAxis; symmetric: boolean; values: Values }[];
 }
 
 export interface ChartLayer {
-  mark: 'line' | 'dashed' | 'points' | 'bars' | 'band' | 'intervals';
+  mark: 'line' | 'thin' | 'dashed' | 'path' | 'points' | 'cloud' | 'bars' | 'band' | 'intervals';
   /** Layers with the same label share a colour. */
   label: string;
   x: Values;
@@ -54,6 +59,8 @@ export interface ChartPanel {
   xTitle: string;
   yTitle: string;
   yLog?: boolean;
+  /** Whether both axes have the same range about zero, and the same length. */
+  square?: boolean;
   layers: ChartLayer[];
 }
 

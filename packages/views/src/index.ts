@@ -3,4 +3,4 @@ export type { PlotOptions } from './figures/options.js';
 export { type Bundle, toBundle } from './output/bundle.js';
 export { save } from './output/save.js';
 export { plot, type Plottable } from './plot.js';
-export { describePeak } from './wording.js';
+export { describePeaks } from './wording.js';

@@ -1,5 +1,5 @@
-import type { Interval } from '@bochner/numerics';
-import type { Peak, Units } from '@bochner/spectral';
+import type { Interval, Result } from '@bochner/numerics';
+import type { BandPower, Peak, Spectrum, Units } from '@bochner/spectral';
 
 export function percent(level: number): string {
   return `${Number((100 * level).toPrecision(6))}%`;
@@ -13,8 +13,8 @@ export function frequencyUnit(timeUnit = 'sample'): string {
   return timeUnit === 'second' ? 'Hz' : `cycles per ${timeUnit}`;
 }
 
-export function powerUnit({ time, value }: Units, scaling: 'density' | 'spectrum'): string | undefined {
-  if (!value) return undefined;
+export function powerUnit({ time, value }: Units, scaling: Spectrum['scaling']): string | undefined {
+  if (!value || scaling === 'fraction' || scaling === 'unscaled') return undefined;
   return scaling === 'spectrum' ? `${value}²` : time === 'second' ? `${value}²/Hz` : `${value}²·${time ?? 'sample'}`;
 }
 
@@ -34,17 +34,38 @@ export function formatInterval({ median, lower, upper }: Interval): Record<keyof
   return { median: format(median), lower: format(lower), upper: format(upper) };
 }
 
-/** A peak in four lines, then its warnings. */
-export function describePeak(peak: Peak): string {
-  const line = (name: string, values: Interval, unit?: string): string => {
-    const { median, lower, upper } = formatInterval(values);
-    return `${name.padEnd(12)}${median}${unit ? ` ${unit}` : ''}  (${percent(peak.level)} interval ${lower} to ${upper})`;
-  };
-  return [
-    line('Period', peak.period, plural(peak.units.time)),
-    line('Frequency', peak.frequency, frequencyUnit(peak.units.time)),
-    line('Power', peak.power, powerUnit(peak.units, 'density')),
-    `Probability ${peak.probability.toFixed(2)} that the peak exists`,
-    ...peak.warnings.map((warning) => `Warning: ${warning}`),
-  ].join('\n');
+function intervalLine(name: string, values: Interval, level: number, unit?: string): string {
+  const { median, lower, upper } = formatInterval(values);
+  return `${name.padEnd(12)}${median}${unit ? ` ${unit}` : ''}  (${percent(level)} interval ${lower} to ${upper})`;
+}
+
+function withWarnings(paragraphs: string[], results: readonly Result[]): string {
+  const warnings = [...new Set(results.flatMap((result) => result.warnings))];
+  return [paragraphs.join('\n\n'), ...warnings.map((warning) => `Note: ${warning}`)].join('\n');
+}
+
+/** Each peak in four lines. */
+export function describePeaks(peaks: readonly Peak[]): string {
+  const paragraphs = peaks.map(({ period, frequency, power, probability, level, units }) =>
+    [
+      intervalLine('Period', period, level, plural(units.time)),
+      intervalLine('Frequency', frequency, level, frequencyUnit(units.time)),
+      intervalLine('Power', power, level, powerUnit(units, 'density')),
+      `Probability ${probability.toFixed(2)} that the peak exists`,
+    ].join('\n'),
+  );
+  return withWarnings(paragraphs, peaks);
+}
+
+export function describeBandPowers(bands: readonly BandPower[]): string {
+  const lines = bands.map((band) => {
+    const [low, high] = band.frequency.map((end) => Number(end.toPrecision(4)));
+    return intervalLine(
+      `Power from ${low} to ${high} ${frequencyUnit(band.units.time)}: `,
+      band,
+      band.level,
+      powerUnit(band.units, 'spectrum'),
+    );
+  });
+  return withWarnings([lines.join('\n')], bands);
 }

@@ -38,7 +38,7 @@ const RULES = {
 function chooseColumns(table: TextTable, options: ReadSeriesOptions): { values: Column; times?: Column } {
   const chosen = options.column === undefined ? undefined : findColumn(table, options.column);
   const others = table.columns.filter((column) => column !== chosen && column.kind !== 'text');
-  const isAlone = !chosen && others.length === 1 && table.columns.length === 1;
+  const isAlone = table.columns.length === 1 && !/^(t|time|year|date)$/i.test(table.columns[0].name);
   const times =
     options.time === undefined ? (isAlone ? undefined : guessTimeColumn(others)) : findColumn(table, options.time);
   if (chosen) return { values: chosen, times };

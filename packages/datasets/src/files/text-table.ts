@@ -78,10 +78,11 @@ function findHeader(rows: Row[], kinds: Column['kind'][]): { headers: string[][]
   const typed = kinds.flatMap((kind, index) => (kind === 'text' ? [] : [index]));
   const fits = ({ cells }: Row): boolean =>
     cells.length > typed[typed.length - 1] &&
+    !typed.every((index) => isMissing(cells[index])) &&
     typed.every((index) => isMissing(cells[index]) || (kinds[index] === 'date' ? isDate : isNumber)(cells[index]));
   const isWord = (cell = ''): boolean => !isMissing(cell) && !isNumber(cell) && !isDate(cell);
   const isHeading = ({ cells }: Row): boolean =>
-    cells.some(isWord) &&
+    (cells.some(isWord) || (typed.length > 1 && cells.every((cell) => LIKE_A_UNIT.test(cell)))) &&
     cells.length > typed[typed.length - 1] &&
     typed.every((index) => isMissing(cells[index]) || isWord(cells[index]));
   const firstFit = Math.max(0, rows.findIndex(fits));

@@ -1,4 +1,4 @@
-import errorFunction from '@stdlib/math-base-special-erf';
+import { erf as errorFunction } from '@bochner/numerics';
 import type { Activation } from './activation.js';
 
 export const erf: Activation = {

@@ -13,6 +13,12 @@ export function block(rows: number, columns: number, data: Float64Array = alloca
   return { data, rows, columns, stride: columns };
 }
 
+export function identity(size: number): Block {
+  const matrix = block(size, size);
+  for (let i = 0; i < size; i++) matrix.data[i * size + i] = 1;
+  return matrix;
+}
+
 /** Views an array as a matrix with one row for each index of its first axis. */
 export function blockOf({ data, shape }: NDArray): Block {
   return block(shape[0], data.length / shape[0], data);

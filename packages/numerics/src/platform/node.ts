@@ -1,16 +1,19 @@
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
-import { workerData } from 'node:worker_threads';
+import { isMainThread, workerData } from 'node:worker_threads';
 import { loadBlas } from './node/blas.js';
 import { memoryBytes, threads } from './node/machine.js';
 import { allocateShared } from './node/memory.js';
 import { pool } from './node/pool.js';
 import type { Platform } from './platform.js';
 
+const require = createRequire(import.meta.url);
+const special: Record<string, ReturnType<Platform['special']>> = {};
+
 const ERASE_LINE = '\r\x1b[K';
 
 function overwriteLine(line: string): void {
-  if (process.stderr.isTTY) process.stderr.write(ERASE_LINE + line);
+  if (isMainThread && process.stderr.isTTY) process.stderr.write(ERASE_LINE + line);
 }
 
 export const platform: Platform = {
@@ -23,6 +26,7 @@ export const platform: Platform = {
     // Later versions have it on from the start.
     if (process.versions.node.startsWith('20.')) setFlagsFromString('--experimental-wasm-relaxed-simd');
   },
-  mlMatrix: () => createRequire(import.meta.url)('ml-matrix'),
+  special: (name) => (special[name] ??= require(`@stdlib/math-base-special-${name}`)),
+  mlMatrix: () => require('ml-matrix'),
   progressDisplay: { show: overwriteLine, clear: () => overwriteLine('') },
 };

@@ -21,6 +21,8 @@ export interface Platform {
   pool?: () => WorkerPool;
   nativeBackend(): Backend | undefined;
   enableRelaxedSimd(): void;
+  /** These libraries take longer to load than all of Bochner, so Node loads each on first use. */
+  special(name: 'erf' | 'erfinv' | 'gammainc' | 'gammaln'): (x: number, ...rest: (number | boolean)[]) => number;
   mlMatrix(): typeof MlMatrix;
   progressDisplay: ProgressDisplay;
 }

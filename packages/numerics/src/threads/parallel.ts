@@ -64,7 +64,9 @@ function runJob(job: Job, pool: WorkerPool, label: string, ownPart?: Task<unknow
  * write only to shared arrays. The result must not depend on which thread takes which tile.
  */
 export function runTiles<Input>(task: Task<Input>, input: Input, { label, tiles, nanoseconds }: Workload): void {
-  const threaded = tiles > 1 && isWorthThreads(nanoseconds) && (workSoFarNs += nanoseconds) > WORTH_STARTING_NS;
+  const isDivisible = tiles > 1 && isWorthThreads(nanoseconds);
+  const threaded = isDivisible && workSoFarNs + nanoseconds > WORTH_STARTING_NS;
+  const start = performance.now();
   const nested = inTiles;
   inTiles = true;
   try {
@@ -84,6 +86,9 @@ export function runTiles<Input>(task: Task<Input>, input: Input, { label, tiles,
     });
   } finally {
     inTiles = nested;
+    if (isDivisible) workSoFarNs += threaded ? Infinity : 1e6 * (performance.now() - start);
+    // Started now, the workers are ready for the next call.
+    if (isDivisible && workSoFarNs > WORTH_STARTING_NS) platform.pool!();
   }
 }
 

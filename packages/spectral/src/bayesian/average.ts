@@ -1,61 +1,95 @@
 // Averaging over priors and orders, each weighed by its evidence.
-import { block, extent, type Random, rowsOf, sum, withProgress } from '@bochner/numerics';
+import { extent, type Random, rowOf, rowsOf, sum, withProgress } from '@bochner/numerics';
 import { type ArDraws, type ConjugateFit, drawConjugate, logEvidences } from './conjugate.js';
+import type { LagRegression } from './lags.js';
 
-/** One prior in the average. Its fit is made again for drawing, since keeping all the factors would take too much memory. */
+/** One prior in the average. It is fitted again for drawing, since keeping all the factors would take too much memory. */
 export interface Candidate {
-  fit(): ConjugateFit | undefined;
-  /** The log prior probability of each order under this candidate, the candidate's own included. */
-  logPrior(order: number): number;
+  fit(regression: LagRegression): ConjugateFit | undefined;
+  /** The log prior probability of this candidate together with one of its orders. */
+  logPrior: number;
+  /** Set if it has one order alone. */
+  order?: number;
+  /** Set unless it is a plain autoregression. `expand` then turns one draw of its weights into coefficients, in place. */
+  structure?: 'zeros' | 'tones';
+  expand?(weights: Float64Array): void;
 }
 
 export interface Average {
+  regression: LagRegression;
   candidates: readonly Candidate[];
   /** The posterior probability of each candidate and order. */
   probabilities: Float64Array[];
-  orderProbabilities: Float64Array;
-  logEvidence: number;
 }
 
-export function weigh(candidates: readonly Candidate[], maxOrder: number): Average {
-  const logWeights = withProgress('Weighing models', (report) =>
+/** The log of the prior times the evidence, at each order. */
+export function logWeights(candidate: Candidate, regression: LagRegression): Float64Array {
+  const fit = candidate.fit(regression);
+  if (!fit) return new Float64Array(0);
+  return logEvidences(fit).map((value, order) =>
+    order === (candidate.order ?? order) ? value + candidate.logPrior : -Infinity,
+  );
+}
+
+export function logSum(logs: Float64Array): number {
+  const [, best] = extent(logs);
+  return best === -Infinity ? best : best + Math.log(sum(logs.map((value) => Math.exp(value - best))));
+}
+
+export function weigh(candidates: readonly Candidate[], regression: LagRegression): Average {
+  const logs = withProgress('Weighing models', (report) =>
     candidates.map((candidate, index) => {
       report(index / candidates.length);
-      const fit = candidate.fit();
-      return fit ? logEvidences(fit).map((value, order) => value + candidate.logPrior(order)) : new Float64Array(0);
+      return logWeights(candidate, regression);
     }),
   );
-  const best = extent(logWeights.map((values) => extent(values)[1]))[1];
-  const weights = logWeights.map((values) => values.map((value) => Math.exp(value - best)));
-  const total = sum(Float64Array.from(weights, sum));
-  const probabilities = weights.map((values) => values.map((value) => value / total));
-  const orderProbabilities = new Float64Array(maxOrder + 1);
-  for (const values of probabilities) values.forEach((value, order) => (orderProbabilities[order] += value));
-  return { candidates, probabilities, orderProbabilities, logEvidence: best + Math.log(total) };
+  const total = logSum(Float64Array.from(logs, logSum));
+  return {
+    regression,
+    candidates,
+    probabilities: logs.map((values) => values.map((value) => Math.exp(value - total))),
+  };
 }
 
-/** Posterior draws, shared among the models in proportion to their probabilities by systematic sampling. */
-export function drawAverage(
-  { candidates, probabilities, orderProbabilities }: Average,
-  count: number,
-  source: Random,
-): ArDraws {
-  const draws = { coefficients: block(count, orderProbabilities.length - 1), variance: new Float64Array(count) };
+const NEGLIGIBLE = 1e-9;
+
+export function withoutNegligible({ regression, candidates, probabilities }: Average): Average {
+  const matters = (_: unknown, index: number): boolean => sum(probabilities[index]) > NEGLIGIBLE;
+  return { regression, candidates: candidates.filter(matters), probabilities: probabilities.filter(matters) };
+}
+
+/** The posterior over the order, among the plain autoregressions. */
+export function orderPosterior({ regression, candidates, probabilities }: Average): Float64Array {
+  const orders = new Float64Array(regression.order + 1);
+  probabilities.forEach(
+    (values, index) => candidates[index].structure || values.forEach((value, order) => (orders[order] += value)),
+  );
+  const total = sum(orders);
+  return total > 1e-200
+    ? orders.map((value) => value / total)
+    : orderPosterior(
+        weigh(
+          candidates.filter(({ structure }) => !structure),
+          regression,
+        ),
+      );
+}
+
+/** Fills `into` with posterior draws, shared among the models in proportion to their probabilities by systematic sampling. */
+export function drawAverage({ regression, candidates, probabilities }: Average, source: Random, into: ArDraws): void {
   // The start keeps clear of 0 and 1, so that rounding in the running total cannot change the number of draws.
   let due = 0.001 + 0.998 * source.uniform();
   let made = 0;
+  const total = sum(Float64Array.from(probabilities, sum));
   candidates.forEach((candidate, index) => {
     const orders: number[] = [];
     probabilities[index].forEach((probability, order) => {
-      for (due += count * probability; due >= 1; due--) orders.push(order);
+      for (due += (into.coefficients.rows * probability) / total; due >= 1; due--) orders.push(order);
     });
     if (orders.length === 0) return;
-    const into = {
-      coefficients: rowsOf(draws.coefficients, made, orders.length),
-      variance: draws.variance.subarray(made),
-    };
-    drawConjugate(candidate.fit()!, orders, source, into);
+    const coefficients = rowsOf(into.coefficients, made, orders.length);
+    drawConjugate(candidate.fit(regression)!, orders, source, { coefficients, variance: into.variance.subarray(made) });
+    if (candidate.expand) orders.forEach((_, row) => candidate.expand!(rowOf(coefficients, row)));
     made += orders.length;
   });
-  return draws;
 }

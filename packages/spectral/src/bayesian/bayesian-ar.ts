@@ -1,100 +1,131 @@
-import { copyOf, is, NDArray, random, readOptions, sum } from '@bochner/numerics';
-import { Posterior } from '../posterior/posterior.js';
-import { requireComplete, Series, type SeriesInput, toSeries } from '../series.js';
-import { type Average, drawAverage, weigh } from './average.js';
+import { extent, is, NDArray, random, readOptions, SAMPLER_RULES, type SamplerOptions } from '@bochner/numerics';
+import type { NutsPrior } from '../mcmc/ar.js';
+import { sampleModel } from '../mcmc/sample.js';
+import { type Posterior, posteriorOf } from '../posterior/posterior.js';
+import { hasGaps, type SeriesInput } from '../series.js';
 import { closedFormOf } from './closed-form.js';
-import { fitByGram, fitStably } from './conjugate.js';
+import { fitStably } from './conjugate.js';
+import { defaultFamily, fixedOrderFamily, singleModelFamily } from './families.js';
+import { drawFamily } from './gibbs.js';
+import { searchGrid } from './grid-search.js';
 import { lagRegression } from './lags.js';
-import { type ArPrior, defaultPriors, explicitPrior } from './priors.js';
-import { standardize } from './standardize.js';
+import {
+  OBSERVATION_RULES,
+  type ObservationOptions,
+  type Observations,
+  observe,
+  requireSamples,
+} from './observations.js';
+import { type ArPrior, explicitPrior } from './priors.js';
 
-export interface BayesianArOptions {
-  /** Samples per unit of time, for input that is no `Series`. Default 1. */
-  fs?: number;
-  /** The number of lags. Default: all orders, weighed by their evidence. */
+export interface BayesianArOptions extends ObservationOptions, SamplerOptions {
+  /** The number of lags. Default: all orders, weighed by their evidence; for NUTS, the lowest of the likely ones. */
   order?: number;
-  /** Needs an `order`. Default: a family of priors that needs no tuning, weighed by their evidence. */
-  prior?: ArPrior;
+  /** Default 'closedForm'. `chains`, `warmup` and `targetAcceptance` are for 'nuts' alone. */
+  method?: 'closedForm' | 'nuts';
+  /**
+   * In closed form: an `ArPrior` or 'gridSearch', both with an `order`. The default needs no tuning, and is weighed
+   * by the evidence. For NUTS: a `NutsPrior`.
+   */
+  prior?: ArPrior | NutsPrior | 'gridSearch';
+  /** Keeps every draw stationary, by uniform partial autocorrelations. It runs NUTS and takes no prior. Default false. */
+  stationary?: boolean;
   /** Whether `prior` is meant for data of mean 0 and variance 1. Default true. Results are in the data's units either way. */
   standardize?: boolean;
-  /** Default 4,000. */
-  draws?: number;
-  seed?: number;
 }
-
-const MAX_ORDER = 500;
 
 const RULES = {
-  fs: is.positive,
+  ...OBSERVATION_RULES,
+  ...SAMPLER_RULES,
   order: is.integer(1, 2000),
-  prior: is.any<ArPrior>('{ lambda, alpha, beta }'),
+  method: is.oneOf(['closedForm', 'nuts']),
+  prior: is.any<BayesianArOptions['prior']>("an object or 'gridSearch'"),
+  stationary: is.boolean.or(false),
   standardize: is.boolean.or(true),
-  draws: is.integer(100, 1e6).or(4000),
-  seed: is.seed,
 };
 
-function averageDefault(values: Float64Array, maxOrder: number, fixed: boolean): Average {
-  const regression = lagRegression([values], maxOrder);
-  const priors = defaultPriors(maxOrder);
-  const share = -Math.log(priors.length * (fixed ? 1 : maxOrder + 1));
-  const logPrior = (order: number): number => (fixed && order !== maxOrder ? -Infinity : share);
-  return weigh(
-    priors.map((prior) => ({ fit: () => fitByGram(regression, prior), logPrior })),
-    maxOrder,
-  );
-}
+type Settings = ReturnType<typeof readOptions<typeof RULES>>;
 
-/** Doubles the largest order for as long as the posterior piles up near it. */
-function averageOverOrders(values: Float64Array, warnings: string[]): Average {
-  const limit = Math.min(MAX_ORDER, Math.floor(values.length / 5));
-  for (let cap = Math.min(limit, Math.floor(10 * Math.log10(values.length))); ; cap = Math.min(limit, 2 * cap)) {
-    const average = averageDefault(values, cap, false);
-    if (sum(average.orderProbabilities.subarray(Math.ceil(0.75 * cap))) < 0.6) return average;
-    if (cap === limit) {
-      warnings.push(
-        `The data ask for more than the ${limit} lags that are allowed, as pure tones and short series do. Close peaks may be merged.`,
-      );
-      return average;
-    }
-  }
-}
-
-/**
- * The posterior of the autoregression xₜ = Σ aₖ xₜ₋ₖ + εₜ and of its spectrum, in closed form.
- * With no options, the order and the prior are weighed by their evidence.
- */
-export function bayesianAr(data: SeriesInput, options: BayesianArOptions = {}): Posterior {
-  const { order, prior, ...settings } = readOptions('bayesianAr', options, RULES);
-  const source = toSeries('bayesianAr', data, settings.fs);
-  requireComplete('bayesianAr', source, 'Take a stretch without gaps.');
-  if (prior && !order) throw new RangeError('bayesianAr: a prior needs an order. Give both, or neither.');
-  if (!prior && !settings.standardize) {
-    throw new RangeError(
-      'bayesianAr: the default prior is for standardised data. With standardize: false, give a prior.',
-    );
-  }
-  const needed = order ? order + 2 : 10;
-  if (source.values.length < needed) {
-    throw new RangeError(`bayesianAr: expected at least ${needed} samples, got ${source.values.length}.`);
-  }
-  const standardized = standardize('bayesianAr', source.values, 'constant');
-  const { values, scale } = settings.standardize ? standardized : { values: source.values, scale: 1 };
-  const warnings = [...source.warnings];
-  const fit = prior && fitStably(lagRegression([values], order!), explicitPrior(prior, order!));
-  const average = fit
-    ? weigh([{ fit: () => fit, logPrior: (lags) => (lags === order ? 0 : -Infinity) }], order!)
+function inClosedForm(observations: Observations, { order, prior, draws: count, seed }: Settings): Posterior {
+  const { stretches, scale } = observations;
+  const gridSearch = prior === 'gridSearch' ? searchGrid(stretches, order!) : undefined;
+  const conjugate = prior === undefined ? undefined : explicitPrior(gridSearch?.best ?? (prior as ArPrior), order!);
+  const family = conjugate
+    ? singleModelFamily(order!, conjugate)
     : order
-      ? averageDefault(values, order, true)
-      : averageOverOrders(values, warnings);
-  const { coefficients, variance } = drawAverage(average, settings.draws, random(settings.seed));
-  return new Posterior({
-    series: new Series(copyOf(source.values), source),
-    warnings,
+      ? fixedOrderFamily(order)
+      : defaultFamily(observations);
+  const { coefficients, variance, orderProbabilities, piledUp } = drawFamily(stretches, family, count, random(seed));
+  const capped = `The data ask for more than the ${coefficients.columns} lags that are allowed, as pure tones and short series do. Close peaks may be merged.`;
+  return posteriorOf(observations, {
+    method: 'Posterior',
     draws: {
       ar: new NDArray(coefficients.data, [coefficients.rows, coefficients.columns]),
       variance: variance.map((value) => value * scale * scale),
     },
-    orderProbabilities: average.orderProbabilities,
-    closedForm: fit && closedFormOf(fit),
+    orderProbabilities,
+    closedForm:
+      conjugate && !stretches.some(hasGaps)
+        ? closedFormOf(fitStably(lagRegression(stretches, order!), conjugate))
+        : undefined,
+    gridSearch,
+    warnings: piledUp && !order ? [capped] : [],
   });
+}
+
+function likelyOrder(observations: Observations, seed: number): number {
+  const { orderProbabilities } = drawFamily(observations.stretches, defaultFamily(observations), 1, random(seed));
+  return Math.max(
+    1,
+    orderProbabilities.findIndex((probability) => probability >= extent(orderProbabilities)[1] / 2),
+  );
+}
+
+function byNuts(observations: Observations, settings: Settings): Posterior {
+  const { stationary, draws, chains, warmup, targetAcceptance, seed } = settings;
+  const { order = likelyOrder(observations, seed) } = settings;
+  const rules = { coefficientStd: is.positive.or(1), varianceScale: is.positive.or(1) };
+  const prior = stationary
+    ? undefined
+    : readOptions("bayesianAr: the prior of the method 'nuts'", settings.prior ?? {}, rules);
+  const choice = { model: 'ar' as const, settings: { stretches: observations.stretches, order, prior } };
+  const method = `${stationary ? 'Stationary ' : ''}AR(${order}) by NUTS`;
+  return posteriorOf(observations, {
+    method,
+    ...sampleModel(choice, { draws, chains, warmup, targetAcceptance, seed }, observations.scale),
+  });
+}
+
+function conflictIn(
+  { order, method, prior, stationary, standardize }: Settings,
+  options: BayesianArOptions,
+): string | false {
+  const isSampled = stationary || method === 'nuts';
+  return (
+    (stationary &&
+      (prior !== undefined || method === 'closedForm') &&
+      'the stationary model has a prior of its own and no closed form. Leave prior and method out.') ||
+    (!isSampled && prior !== undefined && !order && 'a prior needs an order. Give both, or neither.') ||
+    (!isSampled &&
+      (options.chains ?? options.warmup ?? options.targetAcceptance) !== undefined &&
+      "chains, warmup and targetAcceptance need method: 'nuts'.") ||
+    (!standardize &&
+      !(prior && order) &&
+      'the default prior is for standardised data. With standardize: false, give a prior and an order.')
+  );
+}
+
+/**
+ * The posterior of the autoregression xₜ = Σ aₖ xₜ₋ₖ + εₜ and of its spectrum, from one series or from several of one
+ * process. With no options it is in closed form, and the order and the prior are weighed by their evidence.
+ * Missing samples are drawn along with the model.
+ */
+export function bayesianAr(data: SeriesInput | readonly SeriesInput[], options: BayesianArOptions = {}): Posterior {
+  const settings = readOptions('bayesianAr', options, RULES);
+  const conflict = conflictIn(settings, options);
+  if (conflict) throw new RangeError(`bayesianAr: ${conflict}`);
+  const observations = observe('bayesianAr', data, settings, settings.standardize);
+  const isSampled = settings.stationary || settings.method === 'nuts';
+  requireSamples('bayesianAr', observations, settings.order ? settings.order * (isSampled ? 2 : 1) + 2 : 10);
+  return (isSampled ? byNuts : inClosedForm)(observations, settings);
 }

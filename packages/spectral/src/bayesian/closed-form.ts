@@ -1,4 +1,4 @@
-import { block, multiplyByTranspose, NDArray, rowOf, tabulate } from '@bochner/numerics';
+import { block, identity, logGamma, multiplyByTranspose, NDArray, rowOf } from '@bochner/numerics';
 import { type ConjugateFit, logEvidences, noisePosterior, unwhiten } from './conjugate.js';
 
 /** The posterior a | σ² ~ N(mean, σ² · covariance), σ² ~ IG(alpha, beta), for the data as fitted (standardised or not). */
@@ -22,19 +22,16 @@ export function jointMode(fit: ConjugateFit): ClosedForm['map'] {
 export function closedFormOf(fit: ConjugateFit): ClosedForm {
   const order = fit.factor.rows - 1;
   const { shape, rates } = noisePosterior(fit);
-  const identity = block(
-    order,
-    order,
-    tabulate(order * order, (index) => Number(index % (order + 1) === 0)),
-  );
-  const covariance = multiplyByTranspose(unwhiten(fit, identity), { transposeA: true });
+  const { alpha, beta } = fit.prior;
+  const constant = alpha * Math.log(beta) - logGamma(alpha) + logGamma(shape) - (fit.rows / 2) * Math.log(2 * Math.PI);
+  const covariance = multiplyByTranspose(unwhiten(fit, identity(order)), { transposeA: true });
   const map = jointMode(fit);
   return {
     mean: map.coefficients,
     covariance: new NDArray(covariance.data, [order, order]),
     alpha: shape,
     beta: rates[order],
-    logEvidence: logEvidences(fit)[order],
+    logEvidence: constant + logEvidences(fit)[order],
     map,
   };
 }

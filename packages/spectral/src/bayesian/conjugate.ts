@@ -10,7 +10,6 @@ import {
   solveTriangular,
   subBlock,
 } from '@bochner/numerics';
-import logGamma from '@stdlib/math-base-special-gammaln';
 import type { LagRegression } from './lags.js';
 
 /** aₖ | σ² ~ N(meanₖ, σ²/precisionₖ) and σ² ~ IG(alpha, beta). With alpha = beta = 0 the prior of σ² is 1/σ². */
@@ -100,12 +99,11 @@ export function noisePosterior({ prior, rows, factor }: ConjugateFit): { shape: 
   return { shape: prior.alpha + rows / 2, rates };
 }
 
-/** The log marginal likelihood of each order. Orders below the full one need a prior mean of zero. */
+/** The log marginal likelihood of each order, less terms in alpha, beta and the rows alone. Orders below the full one need a prior mean of zero. */
 export function logEvidences(fit: ConjugateFit): Float64Array {
-  const { prior, rows, factor } = fit;
+  const { prior, factor } = fit;
   const { shape, rates } = noisePosterior(fit);
-  const normaliser = prior.alpha > 0 ? prior.alpha * Math.log(prior.beta) - logGamma(prior.alpha) : 0;
-  let terms = normaliser + logGamma(shape) - (rows / 2) * Math.log(2 * Math.PI);
+  let terms = 0;
   return rates.map((rate, order) => {
     const k = order - 1;
     if (order > 0) terms += Math.log(Math.sqrt(prior.precision[k]) / factor.data[k * factor.stride + k]);

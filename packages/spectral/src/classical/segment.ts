@@ -1,6 +1,7 @@
 // The steps that every Fourier estimator shares: detrend, taper, transform and scale.
-import { dot, is, realFft, reusableArray, sum, tabulate } from '@bochner/numerics';
+import { dot, is, realFft, SimdModule, sum, tabulate } from '@bochner/numerics';
 import { type Detrend, DETRENDS, fitTrend } from '../detrend.js';
+import { binaries } from '../generated/segment.js';
 import type { Window } from './windows.js';
 
 export interface FourierOptions {
@@ -41,18 +42,48 @@ export function binCount(nfft: number): number {
   return Math.floor(nfft / 2) + 1;
 }
 
-const padded = reusableArray();
+interface Functions {
+  total(values: number, count: number): number;
+  detrendAndTaper(values: number, taper: number, count: number, level: number, slope: number): void;
+  addSquares(sums: number, transform: number, count: number): void;
+}
 
-/** The Fourier transform of one detrended and tapered segment. */
-export function transformSegment(
-  segment: Float64Array,
-  { taper, detrend, nfft }: Framing,
-  into?: Float64Array,
-): Float64Array {
-  const { level, slope } = fitTrend(segment, detrend);
-  const frame = padded(nfft).fill(0, segment.length);
-  for (let i = 0; i < segment.length; i++) frame[i] = (segment[i] - level - slope * i) * taper[i];
-  return realFft(frame, into);
+/** Transforms segments of one framing. It has a WebAssembly memory of its own, which is freed with it. */
+export class SegmentTransform {
+  /** The sum so far of the squared magnitudes. */
+  readonly sums: Float64Array;
+  readonly #simd = new SimdModule<Functions>(binaries);
+  readonly #detrend: Detrend;
+  readonly #taper: Float64Array;
+  readonly #work: Float64Array;
+  readonly #frame: Float64Array;
+
+  constructor({ taper, detrend, nfft }: Framing) {
+    [this.sums, this.#taper, this.#work] = this.#simd.scratch(binCount(nfft), taper.length, nfft + 8);
+    this.#taper.set(taper);
+    this.#frame = this.#work.subarray(0, nfft);
+    this.#detrend = detrend;
+  }
+
+  /** The Fourier transform of the detrended and tapered segment, valid until the next. */
+  transform(segment: Float64Array): Float64Array {
+    this.#work.fill(0, segment.length).set(segment);
+    const mean = (): number => this.#simd.functions.total(this.#work.byteOffset, segment.length) / segment.length;
+    const { level, slope } =
+      this.#detrend === 'constant' ? { level: mean(), slope: 0 } : fitTrend(segment, this.#detrend);
+    this.#simd.functions.detrendAndTaper(this.#frame.byteOffset, this.#taper.byteOffset, segment.length, level, slope);
+    return realFft(this.#frame);
+  }
+
+  add(segment: Float64Array): this {
+    this.#work.set(this.transform(segment));
+    this.#simd.functions.addSquares(this.sums.byteOffset, this.#work.byteOffset, this.sums.length);
+    return this;
+  }
+}
+
+export function squaredTransform(segment: Float64Array, framing: Framing): Float64Array {
+  return new SegmentTransform(framing).add(segment).sums.slice();
 }
 
 /** Turns squared magnitudes into power against frequency. */

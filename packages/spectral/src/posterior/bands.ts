@@ -1,27 +1,29 @@
-import { allocateShared, rowQuantiles, runTiles, type Task, transpose, type Block } from '@bochner/numerics';
-import { type Filters, inversePower, wavesOf } from './filters.js';
+import { allocateShared, type Block, quantiles, rowQuantiles, runTiles, type Task, transpose } from '@bochner/numerics';
+import { type Filters, inverseByFrequency, lagsOf } from './filters.js';
 
 const FREQUENCIES_PER_TILE = 16;
 
 interface Bands {
-  transposed: Block;
+  transposed: Block[];
   frequencies: Float64Array;
   probabilities: readonly number[];
   curves: Float64Array[];
+}
+
+function frequenciesOf(all: Float64Array, tile: number): Float64Array {
+  return all.subarray(tile * FREQUENCIES_PER_TILE, (tile + 1) * FREQUENCIES_PER_TILE);
 }
 
 export const bandsTask: Task<Bands> = {
   module: import.meta.url,
   name: 'bandsTask',
   run({ transposed, frequencies, probabilities, curves }, tile) {
-    const first = tile * FREQUENCIES_PER_TILE;
-    const waves = wavesOf(frequencies.subarray(first, first + FREQUENCIES_PER_TILE), transposed.rows);
-    const inverse = inversePower(waves.map((wave) => [wave, transposed]));
+    const inverse = inverseByFrequency(transposed, frequenciesOf(frequencies, tile));
     const mirrored = probabilities.map((probability) => 1 - probability);
     rowQuantiles(inverse, mirrored).forEach((values, index) =>
       curves[index].set(
         values.map((value) => 1 / value),
-        first,
+        tile * FREQUENCIES_PER_TILE,
       ),
     );
   },
@@ -36,12 +38,41 @@ export function powerQuantiles(
   const curves = probabilities.map(() => allocateShared(frequencies.length));
   runTiles(
     bandsTask,
-    { transposed: transpose(filters), frequencies, probabilities, curves },
+    { transposed: filters.map((filter) => transpose(filter)), frequencies, probabilities, curves },
     {
       label: 'Posterior spectrum',
       tiles: Math.ceil(frequencies.length / FREQUENCIES_PER_TILE),
-      nanoseconds: frequencies.length * filters.rows * (2 + 0.06 * filters.columns),
+      nanoseconds: frequencies.length * filters[0].rows * (2 + 0.06 * lagsOf(filters)),
     },
   );
   return curves.map((curve) => curve.slice());
+}
+
+/** The lower edge, the median and the upper edge. */
+export function pointwiseBand(filters: Filters, frequencies: Float64Array, level: number): Float64Array[] {
+  return powerQuantiles(filters, frequencies, [(1 - level) / 2, 0.5, (1 + level) / 2]);
+}
+
+// The shape of the simultaneous band: a pointwise one, far enough out to follow the heavy tails near a peak.
+const SHAPE_LEVEL = 0.99;
+
+/** That shape, stretched in dB about the median until it holds the fraction `level` of the draws whole. */
+export function simultaneousBand(filters: Filters, frequencies: Float64Array, level: number): Float64Array[] {
+  const [lower, median, upper] = pointwiseBand(filters, frequencies, SHAPE_LEVEL);
+  const transposed = filters.map((filter) => transpose(filter));
+  const stretches = new Float64Array(filters[0].rows);
+  for (let tile = 0; tile * FREQUENCIES_PER_TILE < frequencies.length; tile++) {
+    const { data, rows, columns } = inverseByFrequency(transposed, frequenciesOf(frequencies, tile));
+    for (let row = 0, at = tile * FREQUENCIES_PER_TILE; row < rows; row++, at++) {
+      const [down, up] = [1 / Math.log(median[at] / lower[at]), 1 / Math.log(median[at] / upper[at])];
+      for (let draw = 0; draw < columns; draw++) {
+        const below = Math.log(median[at] * data[row * columns + draw]);
+        stretches[draw] = Math.max(stretches[draw], below * down, below * up);
+      }
+    }
+  }
+  const [stretch] = quantiles(stretches, [level]);
+  const stretched = (edge: Float64Array): Float64Array =>
+    edge.map((value, at) => median[at] * (value / median[at]) ** stretch);
+  return [stretched(lower), median, stretched(upper)];
 }

@@ -1,14 +1,30 @@
-import { argmax, interval, type Interval, is, linspace, readOptions, type Result, resultOf } from '@bochner/numerics';
-import { type Series, type Units, unitsOf } from '../series.js';
-import { powerQuantiles } from './bands.js';
+import {
+  argmax,
+  interval,
+  type Interval,
+  is,
+  linspace,
+  quantiles,
+  readOptions,
+  type Result,
+  resultOf,
+} from '@bochner/numerics';
+import { type Units, unitsOf } from '../series.js';
+import { removeTrend } from '../detrend.js';
+import { meanSquare } from '../gaps/completion.js';
+import { pointwiseBand } from './bands.js';
 import { type Draws, filtersOf } from './filters.js';
+import type { Fitted } from './fitted.js';
 import { findPeaks, type PeakDraws } from './peaks.js';
 import { type FrequencyRange, RANGE_RULES, resolveRange } from './range.js';
 
 export interface PeakOptions extends FrequencyRange {
   /** The probability within each interval. Default 0.95. */
   level?: number;
-  /** By how many dB the spectrum must fall on both sides of a maximum for it to be a peak. Default 3: to half power. */
+  /**
+   * By how many dB the spectrum must fall on both sides of a maximum for it to be a peak. The default is 3, or more
+   * where a long autoregression ripples by more.
+   */
   prominence?: number;
 }
 
@@ -23,16 +39,15 @@ export interface Peak extends Result<'peak'> {
   units: Units;
 }
 
-interface Fitted {
-  draws: Draws;
-  series: Series;
-  warnings: readonly string[];
-}
+// A swing that the record holds fewer times than this cannot be told from a trend.
+const FEWEST_CYCLES = 2;
+// This far below the series' variance, the spectrum of a curve without noise is rounding and prior.
+const ROUNDING = 1e-8;
 
-const RULES = { ...RANGE_RULES, level: is.probability.or(0.95), prominence: is.nonNegative.or(3) };
+const RULES = { ...RANGE_RULES, level: is.probability.or(0.95), prominence: is.nonNegative };
 
 function peakOf(
-  { series, warnings }: Fitted,
+  { sources: [{ series }], warnings }: Fitted,
   level: number,
   cycles: Interval,
   power: Interval,
@@ -56,12 +71,8 @@ function peakOf(
 
 /** Stands for a peak that no draw has: the highest point of the median, which could be anywhere in the range. */
 function absentPeak(fitted: Fitted, [low, high]: [number, number], level: number): Peak {
-  const grid = linspace(Math.max(low, Math.min(high / 2, 1 / fitted.series.values.length)), high, 64);
-  const [lower, median, upper] = powerQuantiles(filtersOf(fitted.draws, fitted.series.fs), grid, [
-    (1 - level) / 2,
-    0.5,
-    (1 + level) / 2,
-  ]);
+  const grid = linspace(low, high, 64);
+  const [lower, median, upper] = pointwiseBand(filtersOf(fitted.draws, fitted.sources[0].series.fs), grid, level);
   const top = argmax(median);
   return peakOf(
     fitted,
@@ -78,11 +89,28 @@ function summarize(fitted: Fitted, level: number, { frequency, power }: PeakDraw
 }
 
 /** Those more likely than not by falling power, then the others by falling probability. */
-function rank(caller: string, fitted: Fitted, options: PeakOptions) {
-  const { level, prominence, ...where } = readOptions(caller, options, RULES);
-  const range = resolveRange(caller, where, fitted.series.fs);
-  const ranked = findPeaks(fitted.draws, fitted.series.fs, range, 10 ** (prominence / 10))
-    .filter(({ power }) => power.some((value) => value > 0))
+function rank(
+  caller: string,
+  fitted: Fitted,
+  { level, prominence, ...where }: ReturnType<typeof readOptions<typeof RULES>>,
+) {
+  const [low, high] = resolveRange(caller, where, fitted.sources[0].series.fs);
+  const slowest =
+    FEWEST_CYCLES / fitted.sources.reduce((longest, { series }) => Math.max(longest, series.values.length), 0);
+  if (high <= slowest)
+    throw new RangeError(
+      `${caller}: the series holds fewer than ${FEWEST_CYCLES} cycles of every period in this range.`,
+    );
+  const range: [number, number] = [Math.max(low, slowest), high];
+  const [{ series, trend }] = fitted.sources;
+  const floor = (ROUNDING * meanSquare(removeTrend(series.values, trend))) / series.fs;
+  const ranked = findPeaks(
+    fitted.draws,
+    fitted.sources[0].series.fs,
+    range,
+    prominence === undefined ? undefined : 10 ** (prominence / 10),
+  )
+    .filter(({ power }) => power.some((value) => value > 0) && quantiles(power.filter(Boolean), [0.5])[0] > floor)
     .map((draws) => ({ draws, peak: summarize(fitted, level, draws) }))
     .sort(
       ({ peak: a }, { peak: b }) =>
@@ -93,7 +121,7 @@ function rank(caller: string, fitted: Fitted, options: PeakOptions) {
 
 /** The highest peak of each draw or, where rivals would stretch that interval from one peak to another, the leading peak alone. */
 export function highestPeak(fitted: Fitted, options: PeakOptions): Peak {
-  const { level, range, ranked } = rank('peak', fitted, options);
+  const { level, range, ranked } = rank('peak', fitted, readOptions('peak', options, RULES));
   if (ranked.length === 0) return absentPeak(fitted, range, level);
   const [leader, ...rivals] = ranked;
   const highest = { frequency: leader.draws.frequency.slice(), power: leader.draws.power.slice() };
@@ -113,4 +141,15 @@ export function highestPeak(fitted: Fitted, options: PeakOptions): Peak {
       ? [`Another peak is higher than this one with probability ${overtaken.toFixed(2)}. Give a range to choose.`]
       : [];
   return { ...leader.peak, warnings: [...leader.peak.warnings, ...rivalry] };
+}
+
+export function probablePeaks(fitted: Fitted, options: PeakOptions & { minProbability?: number }): Peak[] {
+  const { minProbability, ...settings } = readOptions('peaks', options, {
+    ...RULES,
+    minProbability: is.nonNegative.or(0.5),
+  });
+  return rank('peaks', fitted, settings)
+    .ranked.map(({ peak }) => peak)
+    .filter(({ probability }) => probability >= minProbability)
+    .sort((a, b) => b.power.median - a.power.median);
 }

@@ -5,19 +5,21 @@ import {
   block,
   type Block,
   linspace,
+  quantiles,
   rowOf,
-  rowsOf,
   runTiles,
   type Task,
   transpose,
 } from '@bochner/numerics';
 import { powerQuantiles } from './bands.js';
-import { type Draws, type Filters, filtersOf, inversePower, inversePowerAt, wavesOf } from './filters.js';
+import { type Draws, type Filters, filtersOf, inverseByDraw, lagsOf, transposedWaves } from './filters.js';
 import { dips, isProminent } from './prominence.js';
+import { summitNear } from './summit.js';
 
 const DRAWS_PER_TILE = 50;
+const ONE_DEVIATION = 0.8413;
+const RIPPLE_FACTOR = 2.8;
 const DRAWS_FOR_MEDIAN = 401;
-const NEWTON_STEPS = 6;
 
 /** Indices into the grid of frequencies, both included. */
 type Basin = [number, number];
@@ -25,7 +27,6 @@ type Basin = [number, number];
 interface Search {
   filters: Filters;
   grid: Float64Array;
-  /** Transposed. */
   waves: Block[];
   basins: Basin[];
   depth: number;
@@ -34,22 +35,11 @@ interface Search {
   power: Block;
 }
 
-/** The frequency and power of the peak within one grid step of `start`, however narrow it is. */
-function refine(filters: Filters, draw: number, start: number, step: number): [number, number] {
-  let frequency = start;
-  for (let round = 1; ; round++) {
-    const [value, slope, curvature] = inversePowerAt(filters, draw, frequency);
-    if (round === NEWTON_STEPS || curvature <= 0 || slope * slope < 1e-8 * value * curvature)
-      return [frequency, 1 / value];
-    frequency = Math.min(start + 0.99 * step, Math.max(start - 0.99 * step, frequency - slope / curvature));
-  }
-}
-
 export const peaksTask: Task<Search> = {
   module: import.meta.url,
   name: 'peaksTask',
   run({ filters, grid, waves, basins, depth, frequency, power }, tile) {
-    const inverse = inversePower(waves.map((wave) => [rowsOf(filters, tile * DRAWS_PER_TILE, DRAWS_PER_TILE), wave]));
+    const inverse = inverseByDraw(filters, waves, tile * DRAWS_PER_TILE, DRAWS_PER_TILE);
     for (let row = 0; row < inverse.rows; row++) {
       const draw = tile * DRAWS_PER_TILE + row;
       const curve = rowOf(inverse, row);
@@ -57,7 +47,7 @@ export const peaksTask: Task<Search> = {
       for (const dip of dips(curve)) {
         const basin = basins.findIndex(([first, last]) => dip >= first && dip <= last);
         if (basin < 0 || !isProminent(curve, dip, depth)) continue;
-        const [place, height] = refine(filters, draw, grid[dip], grid[1]);
+        const { frequency: place, power: height } = summitNear(filters, draw, grid[dip], grid[1]);
         if (height > powers[basin]) [frequencies[basin], powers[basin]] = [place, height];
       }
     }
@@ -83,30 +73,54 @@ export interface PeakDraws {
   power: Float64Array;
 }
 
-/** The peaks between two frequencies (in cycles per sample) that stand out by the factor `depth`. */
+/**
+ * A long autoregression ripples where the true spectrum is smooth. The deepest of many ripples grows with their
+ * posterior spread and the logarithm of their number, and a peak must stand out by more. The factor is from simulations.
+ */
+function rippleDepth(median: Float64Array, upper: Float64Array, sample: Block): number {
+  const [spread] = quantiles(
+    upper.map((value, index) => value / median[index]),
+    [0.5],
+  );
+  let ripples = 0;
+  for (let row = 0; row < sample.rows; row++) ripples += dips(rowOf(sample, row)).length / sample.rows;
+  return spread ** (RIPPLE_FACTOR * Math.log(Math.max(1, ripples / 3)));
+}
+
+/**
+ * The peaks between two frequencies (in cycles per sample) that stand out by the factor `given`, or by default to half
+ * power and above the ripples.
+ */
 export function findPeaks(
   draws: Draws,
   fs: number,
   [low, high]: readonly [number, number],
-  depth: number,
+  given?: number,
 ): PeakDraws[] {
   const filters = filtersOf(draws, fs);
-  const grid = linspace(0, 0.5, Math.max(1024, 12 * filters.columns) + 1);
-  const [median] = powerQuantiles(filtersOf(draws, fs, Math.min(filters.rows, DRAWS_FOR_MEDIAN)), grid, [0.5]);
+  const grid = linspace(0, 0.5, Math.max(1024, 8 * lagsOf(filters)) + 1);
+  const [median, upper] = powerQuantiles(filtersOf(draws, fs, DRAWS_FOR_MEDIAN), grid, [0.5, ONE_DEVIATION]);
+  const waves = transposedWaves(filters, grid);
+  const depth =
+    given ??
+    Math.max(
+      2,
+      rippleDepth(median, upper, inverseByDraw(filtersOf(draws, fs, DRAWS_PER_TILE), waves, 0, DRAWS_PER_TILE)),
+    );
   const basins = basinsOf(
     median.map((value) => 1 / value),
     depth,
     [Math.floor(low / grid[1]), Math.ceil(high / grid[1])],
   );
   const [frequency, power] = [0, 0].map(() =>
-    block(filters.rows, basins.length, allocateShared(filters.rows * basins.length)),
+    block(draws.variance.length, basins.length, allocateShared(draws.variance.length * basins.length)),
   );
   runTiles(
     peaksTask,
     {
       filters,
       grid,
-      waves: wavesOf(grid, filters.columns).map((wave) => transpose(wave)),
+      waves,
       basins,
       depth,
       frequency,
@@ -114,8 +128,8 @@ export function findPeaks(
     },
     {
       label: 'Finding peaks',
-      tiles: Math.ceil(filters.rows / DRAWS_PER_TILE),
-      nanoseconds: grid.length * filters.rows * (3 + 0.1 * filters.columns),
+      tiles: Math.ceil(draws.variance.length / DRAWS_PER_TILE),
+      nanoseconds: grid.length * draws.variance.length * (3 + 0.1 * lagsOf(filters)),
     },
   );
   const [frequencyByBasin, powerByBasin] = [transpose(frequency), transpose(power)];

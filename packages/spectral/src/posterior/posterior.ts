@@ -1,57 +1,154 @@
-import { is, linspace, readOptions, type Result } from '@bochner/numerics';
+import { type Chains, type Diagnostics, is, readOptions, type Result, resultOf } from '@bochner/numerics';
 import type { ClosedForm } from '../bayesian/closed-form.js';
-import type { Series } from '../series.js';
-import { type SpectrumBand, spectrumOf } from '../spectrum.js';
-import { powerQuantiles } from './bands.js';
+import type { GridSearch } from '../bayesian/grid-search.js';
+import { type Observations, present, type Source } from '../bayesian/observations.js';
+import { periodogram } from '../classical/periodogram.js';
+import { removeTrend } from '../detrend.js';
+import { Series } from '../series.js';
+import { type Spectrum, type SpectrumBand, spectrumOf } from '../spectrum.js';
+import { type BandPower, bandPowerOf } from './band-power.js';
+import { pointwiseBand, simultaneousBand } from './bands.js';
 import { type Draws, filtersOf } from './filters.js';
-import { highestPeak, type Peak, type PeakOptions } from './peak.js';
-import { type FrequencyRange, RANGE_RULES, resolveRange } from './range.js';
+import { coefficientIntervals, type Coefficients, type Orders, type Poles, polesOf } from './parameters.js';
+import { highestPeak, type Peak, type PeakOptions, probablePeaks } from './peak.js';
+import { fillGapsOf, forecastOf, type Prediction, type PredictionOptions } from './predictive.js';
+import { type FrequencyRange, GRID_RULES, gridOf, type GridOptions } from './range.js';
+import { checkResidualsOf, type ResidualCheck } from './residuals.js';
 
-export interface PsdOptions extends FrequencyRange {
+export interface PsdOptions extends GridOptions {
   /** The probability within the band. Default 0.95. */
   level?: number;
-  /** The number of evenly spaced frequencies. Default 1,024. */
-  points?: number;
+  /** A 'pointwise' band (the default) has that probability at each frequency, a 'simultaneous' one for the whole curve. */
+  band?: 'pointwise' | 'simultaneous';
 }
 
-type Fields = Pick<Posterior, 'series' | 'warnings' | 'draws' | 'orderProbabilities' | 'closedForm'>;
+type Fit = Pick<Posterior, 'method' | 'draws' | 'orderProbabilities' | 'closedForm' | 'gridSearch' | 'chains'>;
 
 /** The posterior of a series' model and spectrum, held as draws in the series' own units. */
 export class Posterior implements Result<'posterior'> {
   readonly kind = 'posterior';
   readonly version = 1;
   declare readonly warnings: readonly string[];
-  declare readonly series: Series;
+  /** What a legend calls it. */
+  declare readonly method: string;
+  /** The series that were fitted, each with the trend that was taken off it. */
+  declare readonly sources: readonly Source[];
+  declare readonly samples: { used: number; missing: number };
   declare readonly draws: Draws;
-  /** The posterior probability of each order, from 0. */
-  declare readonly orderProbabilities: Float64Array;
-  /** Present when both the order and the prior were given. */
+  declare readonly orderProbabilities?: Float64Array;
+  /** Present when the order and the prior were given, and no sample is missing. */
   declare readonly closedForm?: ClosedForm;
+  /** Present for the prior 'gridSearch'. */
+  declare readonly gridSearch?: GridSearch;
+  /** Present after NUTS. Its figure shows the traces. */
+  declare readonly chains?: Chains;
 
-  constructor(fields: Fields) {
+  constructor(fields: Fit & Pick<Posterior, 'warnings' | 'sources' | 'samples'>) {
     Object.assign(this, fields);
   }
 
-  /** The median of the one-sided spectral density, with a pointwise band. (Its posterior mean is infinite.) */
+  /** Present after NUTS. */
+  get diagnostics(): Diagnostics | undefined {
+    return this.chains?.diagnostics;
+  }
+
+  /** The median of the one-sided spectral density, with a band. (Its posterior mean is infinite.) */
   psd(options: PsdOptions = {}): SpectrumBand {
-    const { level, points, ...where } = readOptions('psd', options, {
-      ...RANGE_RULES,
+    const { level, band, ...where } = readOptions('psd', options, {
+      ...GRID_RULES,
       level: is.probability.or(0.95),
-      points: is.integer(2, 2 ** 22).or(1024),
+      band: is.oneOf(['pointwise', 'simultaneous']).or('pointwise'),
     });
-    const { fs } = this.series;
-    const grid = linspace(...resolveRange('psd', where, fs), points);
-    const [lower, power, upper] = powerQuantiles(filtersOf(this.draws, fs), grid, [
-      (1 - level) / 2,
-      0.5,
-      (1 + level) / 2,
-    ]);
-    const frequency = grid.map((cycles) => cycles * fs);
-    return { ...spectrumOf(this.series, 'Posterior median', frequency, power, this.warnings), level, lower, upper };
+    const [{ series }] = this.sources;
+    const grid = gridOf('psd', where, series.fs);
+    const [lower, power, upper] = (band === 'pointwise' ? pointwiseBand : simultaneousBand)(
+      filtersOf(this.draws, series.fs),
+      grid,
+      level,
+    );
+    return {
+      ...spectrumOf(
+        series,
+        this.method,
+        grid.map((cycles) => cycles * series.fs),
+        power,
+        this.warnings,
+      ),
+      level,
+      band,
+      lower,
+      upper,
+    };
   }
 
   /** The highest peak that probably exists, or else the most probable one. Check its `probability`. */
   peak(options: PeakOptions = {}): Peak {
     return highestPeak(this, options);
   }
+
+  /** The peaks whose probability is at least `minProbability` (default 0.5), highest first. */
+  peaks(options: PeakOptions & { minProbability?: number } = {}): Peak[] {
+    return probablePeaks(this, options);
+  }
+
+  /** The integral of the spectrum over a range of frequencies or periods. */
+  bandPower(options: FrequencyRange & { level?: number } = {}): BandPower {
+    return bandPowerOf(this, options);
+  }
+
+  /** The median and interval of each coefficient. A lag beyond a draw's order counts as 0. */
+  coefficients(options: { level?: number } = {}): Coefficients {
+    return coefficientIntervals(this, this.method, options);
+  }
+
+  poles(options: { draws?: number } = {}): Poles {
+    return polesOf(this, options);
+  }
+
+  /** The posterior over the order. It is flat over orders whose last lags the prior shrinks to nothing. */
+  orders(): Orders {
+    return {
+      ...resultOf('orders', this.warnings),
+      probability: this.orderProbabilities ?? new Float64Array(this.draws.ar.shape[1] + 1).fill(1, -1),
+    };
+  }
+
+  /** The next `steps` samples. It leaves out the draws that are not stationary. */
+  forecast(options: PredictionOptions & { steps: number }): Prediction {
+    return forecastOf(this, options);
+  }
+
+  /** The whole series with its gaps filled. Where a sample was observed, the interval is that value. */
+  fillGaps(options: PredictionOptions = {}): Prediction {
+    return fillGapsOf(this, options);
+  }
+
+  checkResiduals(options: { lags?: number; series?: number; seed?: number } = {}): ResidualCheck {
+    return checkResidualsOf(this, options);
+  }
+
+  /** The periodogram of the first series as it was fitted: less its trend, with zeros in its gaps, and tapered at its ends. */
+  periodogram(): Spectrum {
+    const [{ series, trend }] = this.sources;
+    const values = removeTrend(series.values, trend, Math.sqrt(present(series.values).length / series.values.length));
+    return periodogram(
+      new Series(
+        values.map((value) => value || 0),
+        series,
+      ),
+      { window: ['tukey', 0.25] },
+    );
+  }
+}
+
+export function posteriorOf(
+  { sources, samples, warnings }: Observations,
+  fit: Fit & { warnings?: string[] },
+): Posterior {
+  return new Posterior({
+    ...fit,
+    sources,
+    samples,
+    warnings: [...warnings, ...(fit.warnings ?? []), ...(fit.chains?.warnings ?? [])],
+  });
 }

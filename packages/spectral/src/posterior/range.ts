@@ -1,4 +1,4 @@
-import { is } from '@bochner/numerics';
+import { is, linspace } from '@bochner/numerics';
 
 /** A part of the frequency axis, in the series' own units. Give one of the two, or neither for the whole axis. */
 export interface FrequencyRange {
@@ -18,4 +18,16 @@ export function resolveRange(caller: string, { frequency, period }: FrequencyRan
     );
   }
   return [low / fs, Math.min(0.5, high / fs)];
+}
+
+export interface GridOptions extends FrequencyRange {
+  /** The number of evenly spaced frequencies. Default 1,024. */
+  points?: number;
+}
+
+export const GRID_RULES = { ...RANGE_RULES, points: is.integer(2, 2 ** 22).or(1024) };
+
+/** In cycles per sample. */
+export function gridOf(caller: string, where: FrequencyRange & { points: number }, fs: number): Float64Array {
+  return linspace(...resolveRange(caller, where, fs), where.points);
 }

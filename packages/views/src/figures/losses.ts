@@ -1,7 +1,7 @@
 import type { Flow, Training } from '@bochner/ntk-dynamics';
 import type { ChartPanel, Drawing } from '../figure.js';
+import { ChartMaker } from './chart.js';
 import { labelsOf, type PlotOptions } from './options.js';
-import { storedCurve } from './reduce.js';
 
 const PARTS = { trainLoss: 'Training set', testLoss: 'Test set' } as const;
 
@@ -11,19 +11,11 @@ export function drawLosses(runs: (Training | Flow)[], options: PlotOptions): Dra
     runs.map(({ name }) => name),
     options,
   );
-  const notes: string[] = [];
+  const chart = new ChartMaker();
   const panels = Object.entries(PARTS).flatMap(([part, title]): ChartPanel[] => {
     const layers = runs.flatMap((run, index) => {
       const [label, y] = [labels[index], run[part as keyof typeof PARTS]];
-      return y
-        ? [
-            {
-              mark: run.kind === 'flow' ? ('dashed' as const) : ('line' as const),
-              label,
-              ...storedCurve(label, { x: run.times, y }, notes),
-            },
-          ]
-        : [];
+      return y ? [chart.layer(run.kind === 'flow' ? 'dashed' : 'line', label, { x: run.times, y })] : [];
     });
     return layers.length > 0 ? [{ title, xTitle: 'Step', yTitle: runs[0].lossTitle, layers }] : [];
   });
@@ -31,10 +23,5 @@ export function drawLosses(runs: (Training | Flow)[], options: PlotOptions): Dra
     ({ trainLoss }, index) =>
       `${labels[index]}: from ${trainLoss[0].toPrecision(3)} to ${trainLoss.at(-1)!.toPrecision(3)}.`,
   );
-  return {
-    title: '',
-    description: `Training loss against the step. ${endings.join(' ')}`,
-    notes,
-    view: { type: 'chart', panels },
-  };
+  return chart.drawing(`Training loss against the step. ${endings.join(' ')}`, panels);
 }

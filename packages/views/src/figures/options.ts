@@ -1,6 +1,8 @@
 import { is } from '@bochner/numerics';
+import type { PsdOptions } from '@bochner/spectral';
 
-export interface PlotOptions {
+/** `frequency` or `period` crops a spectrum, and `level` and `band` are as in a posterior's `psd`. */
+export interface PlotOptions extends Omit<PsdOptions, 'points'> {
   title?: string;
   /** What the legend or the panels call each result. */
   labels?: readonly string[];
@@ -14,6 +16,10 @@ export const PLOT_RULES = {
   title: is.text,
   labels: is.listOf(is.text),
   scale: is.oneOf(['dB', 'linear']),
+  frequency: is.interval,
+  period: is.interval,
+  level: is.probability,
+  band: is.oneOf(['pointwise', 'simultaneous']),
   sortByLabel: is.boolean,
 };
 

@@ -1,32 +1,40 @@
-import type { Series } from '@bochner/spectral';
+import type { Prediction, Series } from '@bochner/spectral';
 import type { Drawing } from '../figure.js';
-import { plural, withUnit } from '../wording.js';
+import { percent, plural, withUnit } from '../wording.js';
+import { ChartMaker } from './chart.js';
 import { labelsOf, type PlotOptions } from './options.js';
-import { storedCurve } from './reduce.js';
 
-export function timeTitle({ timeUnit, start }: Series): string {
-  return timeUnit === 'year' && start > 0 ? 'Year' : withUnit('Time', plural(timeUnit));
+const PAST_PER_STEP = 4;
+
+export function timeTitle(timeUnit: string | undefined, start: number): string {
+  return timeUnit === 'year' && start > 1000 ? 'Year' : withUnit('Time', plural(timeUnit));
 }
 
-export function drawSeries(all: Series[], options: PlotOptions): Drawing {
+/** What a prediction is shown with: all that was observed, or for a forecast the last of it. */
+function contextOf({ observed, time }: Prediction): Series {
+  return observed.slice({ from: time[0] - Math.max(50, PAST_PER_STEP * time.length) / observed.fs });
+}
+
+/** Series, forecasts and filled gaps against time. */
+export function drawSeries(results: (Series | Prediction)[], options: PlotOptions): Drawing {
   const labels = labelsOf(
-    all.map(({ name }) => name ?? 'Series'),
+    results.map((result) =>
+      result.kind === 'series' ? (result.name ?? 'Series') : `${result.title}, ${percent(result.level)} band`,
+    ),
     options,
   );
-  const notes: string[] = [];
-  const layers = all.map(({ values, start, fs }, index) => ({
-    mark: 'line' as const,
-    label: labels[index],
-    ...storedCurve(labels[index], { x: values.map((_, sample) => start + sample / fs), y: values }, notes),
-  }));
-  const [first] = all;
-  return {
-    title: '',
-    description: `Against time: ${all.map(({ values }, index) => `${labels[index]}, ${values.length} samples`).join('; ')}.`,
-    notes,
-    view: {
-      type: 'chart',
-      panels: [{ xTitle: timeTitle(first), yTitle: withUnit(first.name ?? 'Value', first.unit), layers }],
-    },
-  };
+  const chart = new ChartMaker();
+  const line = (label: string, { values, start, fs }: Series) =>
+    chart.layer('line', label, { x: values.map((_, sample) => start + sample / fs), y: values });
+  const layers = results.map((result, index) =>
+    result.kind === 'series'
+      ? line(labels[index], result)
+      : chart.layer('band', labels[index], { ...result, x: result.time, y: result.values }),
+  );
+  const prediction = results.find((result) => result.kind === 'prediction');
+  if (prediction) layers.push(line('Observed', contextOf(prediction)));
+  const { timeUnit, start, name, unit } = prediction?.observed ?? (results[0] as Series);
+  return chart.drawing(`Against time: ${layers.map(({ label }) => label).join('; ')}.`, [
+    { xTitle: timeTitle(timeUnit, start), yTitle: withUnit(name ?? 'Value', unit), layers },
+  ]);
 }

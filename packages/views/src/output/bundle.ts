@@ -1,8 +1,8 @@
-import type { Peak } from '@bochner/spectral';
+import type { Result } from '@bochner/numerics';
 import { FIGURE_MIME_TYPE } from '../figure.js';
 import { canPlot, isFigure, plot } from '../plot.js';
 import { toVegaLite } from '../specs/index.js';
-import { describePeak } from '../wording.js';
+import { describeBandPowers, describePeaks } from '../wording.js';
 import { PNG_SCALE, toPng } from './images.js';
 
 /** A Jupyter output: the same thing in several MIME types. */
@@ -11,13 +11,18 @@ export interface Bundle {
   metadata: Record<string, unknown>;
 }
 
-function isPeak(value: unknown): value is Peak {
-  return (value as Partial<Peak> | undefined)?.kind === 'peak' && 'period' in (value as object);
-}
+/** The results that are better read than drawn, alone or in a list. */
+const DESCRIBERS = new Map<unknown, (results: never[]) => string>([
+  ['peak', describePeaks],
+  ['bandPower', describeBandPowers],
+]);
 
 /** How a notebook shows a figure or a result. Nothing, for any other value. */
 export async function toBundle(value: unknown): Promise<Bundle | undefined> {
-  if (isPeak(value)) return { data: { 'text/plain': describePeak(value) }, metadata: {} };
+  const results = [value].flat() as Partial<Result>[];
+  const describer =
+    results.every((result) => result?.version && result.kind === results[0].kind) && DESCRIBERS.get(results[0]?.kind);
+  if (describer) return { data: { 'text/plain': describer(results as never[]) }, metadata: {} };
   const figure = isFigure(value) ? value : canPlot(value) ? plot(value) : undefined;
   if (!figure) return undefined;
   const { bytes, width, height } = await toPng(figure);

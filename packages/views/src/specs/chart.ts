@@ -13,6 +13,7 @@ import {
 } from './style.js';
 
 const SMALLEST_PANEL = 300;
+const LARGEST_SQUARE = 360;
 const MAX_ACROSS = 2;
 
 function marksOf({ mark }: ChartLayer, y: Spec): Spec[] {
@@ -22,7 +23,10 @@ function marksOf({ mark }: ChartLayer, y: Spec): Spec[] {
   const marks: Record<ChartLayer['mark'], Spec[]> = {
     line: [{ mark: line }],
     dashed: [{ mark: { ...line, strokeWidth: 2, strokeDash: [6, 4] } }],
+    thin: [{ mark: { ...line, strokeWidth: 0.6 } }],
+    path: [{ mark: { ...line, strokeWidth: 1, order: false } }],
     points: [points],
+    cloud: [{ mark: { ...points.mark, size: 8, fillOpacity: 0.3 } }],
     bars: [{ mark: { type: 'rule', strokeWidth: 3, clip: true }, encoding: { y2: { datum: 0 } } }],
     band: [{ mark: { type: 'area', fillOpacity: 0.25, clip: true }, encoding: span }, { mark: line }],
     intervals: [{ mark: { type: 'rule', strokeWidth: 1.6, clip: true }, encoding: span }, points],
@@ -31,13 +35,15 @@ function marksOf({ mark }: ChartLayer, y: Spec): Spec[] {
 }
 
 function panelSpec(
-  { title, xTitle, yTitle, yLog, layers }: ChartPanel,
+  { title, xTitle, yTitle, yLog, square, layers }: ChartPanel,
   index: number,
-  width: number,
+  room: number,
   color: Spec,
   look: Look,
 ): Spec {
-  const [first, last] = rangeOf(finite(...layers.map(({ x }) => x)));
+  const width = square ? Math.min(room, LARGEST_SQUARE) : room;
+  const reach = 1.05 * rangeOf(finite(...layers.flatMap(({ x, y }) => [x, y])).map(Math.abs))[1];
+  const [first, last] = square ? [-reach, reach] : rangeOf(finite(...layers.map(({ x }) => x)));
   const margin = layers.some(({ mark }) => mark === 'points' || mark === 'bars' || mark === 'intervals')
     ? 0.02 * (last - first)
     : 0;
@@ -52,7 +58,7 @@ function panelSpec(
     field: 'y',
     type: 'quantitative',
     title: String(yTitle),
-    scale: yLog ? { type: 'log' } : { zero: false },
+    scale: square ? x.scale : yLog ? { type: 'log' } : { zero: false },
     axis: { format: '.6~g', tickCount: 6 },
   };
   const hover = hoverLayers(
@@ -74,14 +80,17 @@ function panelSpec(
   return {
     ...panelTitle(title),
     width,
-    height: Math.round(Math.min(260, Math.max(170, 0.75 * width))),
+    height: square ? width : Math.round(Math.min(260, Math.max(170, 0.75 * width))),
     ...columnar(records, ['x', 'y', 'lower', 'upper']),
     encoding: { x, y, color },
     layer: [
       ...layers.flatMap((layer, place) =>
         marksOf(layer, y).map((mark) => ({ transform: [{ filter: `datum.place === ${place}` }], ...mark })),
       ),
-      ...hover.map((layer) => ({ ...layer, params: [...(layer.params as Spec[]), zoom(`zoom${index}`, ['x'])] })),
+      ...hover.map((layer) => ({
+        ...layer,
+        params: [...(layer.params as Spec[]), zoom(`zoom${index}`, square ? ['x', 'y'] : ['x'])],
+      })),
     ],
   };
 }

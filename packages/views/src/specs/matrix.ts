@@ -15,10 +15,17 @@ export function matrixControls({ panels }: MatrixView): Control[] {
   ];
 }
 
-function position(field: string, { title, names, groups }: MatrixAxis, panel: number): Spec {
+function position(field: string, { title, names, groups, extent }: MatrixAxis, panel: number): Spec {
   const count = Number(names.length);
   const scale = { domain: [0, count], nice: false, reverse: field === 'row' };
   const axis = { grid: false, domain: false, title: String(title) };
+  if (extent)
+    return {
+      field,
+      type: 'quantitative',
+      scale: { domain: Array.from(extent, Number), nice: false, zero: false },
+      axis: { ...axis, format: '.6~g', tickCount: 8 },
+    };
   if (!groups) return { field, type: 'quantitative', scale, axis: { ...axis, tickMinStep: 1, format: 'd' } };
   const middles = Array.from(
     groups,
@@ -33,10 +40,25 @@ function position(field: string, { title, names, groups }: MatrixAxis, panel: nu
   };
 }
 
-export function matrixSpec({ panels }: MatrixView, look: Look): Spec {
+function cellEdges(field: string, index: string, { names, extent }: MatrixAxis): Spec[] {
+  const count = Number(names.length);
+  const [from, to] = Array.from(extent ?? [0, count], Number);
+  const step = (to - from) / count;
+  // Cells overlap a little, or hairlines would show between them.
+  const overlap = (to - from) / 600;
+  return [
+    { calculate: `datum.${field}Names[${index}]`, as: `${field}Name` },
+    { calculate: `${from} + ${step} * (${index})`, as: field },
+    { calculate: `datum.${field} + ${step + overlap}`, as: `${field}End` },
+  ];
+}
+
+export function matrixSpec({ panels, valueTitle = 'Value' }: MatrixView, look: Look): Spec {
   const room = look.width - 90;
   const across = Math.max(1, Math.min(panels.length, Math.floor(room / (SMALLEST_PANEL + 55))));
   const side = Math.min(LARGEST_PANEL, Math.floor(room / across) - 55);
+  const isWide = panels.some(({ columns }) => columns.extent);
+  const height = isWide ? Math.min(side, 280) : side;
   const scaled = panels.map(({ values, symmetric, columns }) =>
     symmetric && look.choices.range === OFF_DIAGONAL
       ? values.filter((_, index) => index % (columns.names.length + 1) !== 0)
@@ -46,7 +68,12 @@ export function matrixSpec({ panels }: MatrixView, look: Look): Spec {
     field: 'value',
     type: 'quantitative',
     scale: { scheme: look.choices.scheme ?? 'viridis', domain: rangeOf(finite(...scaled)), clamp: true, nice: false },
-    legend: { title: 'Value', gradientLength: Math.round(0.8 * side), gradientThickness: 12, format: '.6~g' },
+    legend: {
+      title: String(valueTitle),
+      gradientLength: Math.round(0.8 * height),
+      gradientThickness: 12,
+      format: '.6~g',
+    },
   };
   const tooltip = [
     { field: 'value', type: 'quantitative', title: 'Value', format: '.5~g' },
@@ -54,7 +81,12 @@ export function matrixSpec({ panels }: MatrixView, look: Look): Spec {
     { field: 'columnName', title: 'Column' },
   ];
   // Panels of one size zoom together.
-  const linked = new Set(panels.map(({ rows, columns }) => `${rows.names.length} ${columns.names.length}`)).size === 1;
+  const linked =
+    new Set(
+      panels.map(
+        ({ rows, columns }) => `${rows.extent ?? rows.names.length} ${columns.extent ?? columns.names.length}`,
+      ),
+    ).size === 1;
   const own = linked ? 'shared' : 'independent';
   return {
     params: panels.flatMap(({ rows, columns }, index) =>
@@ -67,19 +99,14 @@ export function matrixSpec({ panels }: MatrixView, look: Look): Spec {
     resolve: { scale: { x: own, y: own } },
     concat: panels.map(({ title, rows, columns, values }, index) => ({
       ...panelTitle(title),
-      width: side,
-      height: side,
+      width: isWide ? Math.floor(room / across) - 55 : side,
+      height,
       ...columnar(
         [{ value: values, rowNames: rows.names, columnNames: columns.names }],
         ['value'],
         { window: [{ op: 'row_number', as: 'cell' }] },
-        { calculate: 'floor((datum.cell - 1) / length(datum.columnNames))', as: 'row' },
-        { calculate: '(datum.cell - 1) % length(datum.columnNames)', as: 'column' },
-        ...['row', 'column'].flatMap((field) => [
-          // Cells overlap a little, or hairlines would show between them.
-          { calculate: `datum.${field} + 1.05`, as: `${field}End` },
-          { calculate: `datum.${field}Names[datum.${field}]`, as: `${field}Name` },
-        ]),
+        ...cellEdges('row', 'floor((datum.cell - 1) / length(datum.columnNames))', rows),
+        ...cellEdges('column', '(datum.cell - 1) % length(datum.columnNames)', columns),
       ),
       params: [zoom(linked ? 'zoom' : `zoom${index}`, ['x', 'y'])],
       mark: { type: 'rect', clip: true },

@@ -70,7 +70,10 @@ export function spectrumSpec(view: SpectrumView, look: Look): Spec {
   const y = {
     field: 'powerShown',
     type: 'quantitative',
-    title: withUnit('Power', inDecibels ? (powerUnit ? `dB re 1 ${powerUnit}` : 'dB') : powerUnit),
+    title: withUnit(
+      String(view.quantity ?? 'Power'),
+      inDecibels ? (powerUnit ? `dB re 1 ${powerUnit}` : 'dB') : powerUnit,
+    ),
     scale: { domain: powerDomain(view, inDecibels), nice: false, zero: false },
     axis: { format: '.6~g' },
   };
@@ -83,7 +86,7 @@ export function spectrumSpec(view: SpectrumView, look: Look): Spec {
   ];
   const suffix = inDecibels ? " + ' dB'" : '';
 
-  const peakOnLeft = view.peaks.every(({ frequency }) => frequency < (frequencies[0] + frequencies[1]) / 2);
+  const middle = (frequencies[0] + frequencies[1]) / 2;
   return {
     width: look.width - 75,
     height: Math.round(Math.max(220, 0.43 * look.width)),
@@ -135,17 +138,18 @@ export function spectrumSpec(view: SpectrumView, look: Look): Spec {
             encoding: { x: { ...x, field: 'lower' }, x2: { field: 'upper' }, y },
           },
           { mark: { type: 'circle', color: text, opacity: 1, size: 30, clip: true }, encoding: { x, y } },
-          {
+          ...[true, false].map((onLeft) => ({
+            transform: [{ filter: `datum.frequency ${onLeft ? '<' : '>='} ${middle}` }],
             mark: {
               type: 'text',
-              align: peakOnLeft ? 'left' : 'right',
-              dx: peakOnLeft ? 10 : -10,
+              align: onLeft ? 'left' : 'right',
+              dx: onLeft ? 10 : -10,
               dy: -6,
               fontSize: 12,
               clip: true,
             },
-            encoding: { x: { ...x, field: peakOnLeft ? 'upper' : 'lower' }, y, text: { field: 'label' } },
-          },
+            encoding: { x: { ...x, field: onLeft ? 'upper' : 'lower' }, y, text: { field: 'label' } },
+          })),
         ],
       },
     ],

@@ -8,14 +8,24 @@ const MADV_HUGEPAGE = 14;
 const PAGE_BYTES = 4096;
 
 let collector: (() => void) | undefined;
-let bytesSinceCollection = 0;
+let allocatedBytes = 0;
+let collectedAt = 0;
 
-/** V8 does not count shared memory when it decides to collect garbage, so unused results would pile up. */
-export function collectGarbage(): void {
+/** How much shared memory this thread has ever allocated. */
+export function bytesSoFar(): number {
+  return allocatedBytes;
+}
+
+/**
+ * V8 does not count shared memory when it decides to collect garbage, so unused results would pile up. A collection
+ * also discards optimised code, so it waits until `allocated` has grown by `threshold`.
+ */
+export function collectIfGrown(allocated: number, threshold = COLLECT_AFTER_BYTES): void {
+  if (allocated - collectedAt < threshold) return;
   if (!collector) setFlagsFromString('--expose-gc');
   collector ??= runInNewContext('gc') as () => void;
   collector();
-  bytesSinceCollection = 0;
+  collectedAt = allocated;
 }
 
 let madvise: ((address: Uint8Array, bytes: number, advice: number) => number) | undefined;
@@ -28,9 +38,9 @@ function useHugePages(buffer: SharedArrayBuffer): void {
 }
 
 export function allocateShared(length: number): Float64Array {
-  if (bytesSinceCollection > COLLECT_AFTER_BYTES) collectGarbage();
+  collectIfGrown(allocatedBytes);
   const buffer = new SharedArrayBuffer(8 * length);
-  bytesSinceCollection += buffer.byteLength;
+  allocatedBytes += buffer.byteLength;
   if (process.platform === 'linux' && buffer.byteLength >= HUGE_PAGES_FROM_BYTES) useHugePages(buffer);
   return new Float64Array(buffer);
 }

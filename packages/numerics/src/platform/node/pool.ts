@@ -1,6 +1,7 @@
 import { MessageChannel, Worker } from 'node:worker_threads';
 import type { WorkerPool } from '../platform.js';
 import { threads } from './machine.js';
+import { bytesSoFar } from './memory.js';
 
 let current: WorkerPool | undefined;
 
@@ -16,7 +17,8 @@ function start(): WorkerPool {
   supervisor.on('error', () => Atomics.add(deaths, 0, 1));
   supervisor.unref();
   return {
-    offer: (job, count) => channels.slice(0, count).forEach(({ port1 }) => port1.postMessage(job)),
+    offer: (job, count) =>
+      channels.slice(0, count).forEach(({ port1 }) => port1.postMessage({ job, allocated: bytesSoFar() })),
     broken: () => Atomics.load(deaths, 0) > 0,
     close() {
       current = undefined;

@@ -1,0 +1,1 @@
+export { combineRows } from './shared/combine-rows';

@@ -1,0 +1,81 @@
+// Between the three descriptions of an autoregression: coefficients, partial autocorrelations and autocovariances.
+
+/** Raises the coefficients from `order` lags to one more, in place. */
+export function extend(coefficients: Float64Array, order: number, partial: number): void {
+  for (let low = 0, high = order - 1; low <= high; low++, high--) {
+    const [a, b] = [coefficients[low], coefficients[high]];
+    coefficients[low] = a - partial * b;
+    coefficients[high] = b - partial * a;
+  }
+  coefficients[order] = partial;
+}
+
+/** Partial autocorrelations within (−1, 1) give exactly the stationary autoregressions. */
+export function fromPartials(partials: Float64Array): Float64Array {
+  const coefficients = new Float64Array(partials.length);
+  for (let order = 0; order < partials.length; order++) extend(coefficients, order, partials[order]);
+  return coefficients;
+}
+
+/** Nothing, if the autoregression is not stationary. */
+export function toPartials(coefficients: Float64Array): Float64Array | undefined {
+  const work = coefficients.slice();
+  for (let order = work.length - 1; order >= 0; order--) {
+    const partial = work[order];
+    if (!(Math.abs(partial) < 1)) return undefined;
+    extend(work, order, -partial);
+    for (let k = 0; k < order; k++) work[k] /= 1 - partial * partial;
+    work[order] = partial;
+  }
+  return work;
+}
+
+/** Σ coefficients[k] · values[at − 1 − k] over the first `order` coefficients. */
+export function predictAt(coefficients: Float64Array, order: number, values: Float64Array, at: number): number {
+  let total = 0;
+  for (let k = 0; k < order; k++) total += coefficients[k] * values[at - 1 - k];
+  return total;
+}
+
+/** The Levinson-Durbin solution of the Yule-Walker equations. `variance` is that of the prediction error. */
+export function solveYuleWalker(autocovariance: Float64Array): { partials: Float64Array; variance: number } {
+  const coefficients = new Float64Array(autocovariance.length - 1);
+  let variance = autocovariance[0];
+  const partials = coefficients.map((_, order) => {
+    const partial = (autocovariance[order + 1] - predictAt(coefficients, order, autocovariance, order + 1)) / variance;
+    extend(coefficients, order, partial);
+    variance *= 1 - partial * partial;
+    return partial;
+  });
+  return { partials, variance };
+}
+
+/** The autocovariances, to `maxLag`, of the ARMA process with these partials of its AR part and unit noise. */
+export function armaAutocovariance(partials: Float64Array, ma: Float64Array, maxLag: number): Float64Array {
+  const plain = new Float64Array(maxLag + ma.length + 1);
+  const coefficients = new Float64Array(partials.length);
+  let variance = (plain[0] = partials.reduce((total, partial) => total / (1 - partial * partial), 1));
+  for (let lag = 1; lag < plain.length; lag++) {
+    if (lag <= partials.length) {
+      plain[lag] = partials[lag - 1] * variance + predictAt(coefficients, lag - 1, plain, lag);
+      extend(coefficients, lag - 1, partials[lag - 1]);
+      variance *= 1 - partials[lag - 1] ** 2;
+    } else plain[lag] = predictAt(coefficients, partials.length, plain, lag);
+  }
+  const result = new Float64Array(maxLag + 1);
+  for (let i = -1; i < ma.length; i++) {
+    for (let j = -1; j < ma.length; j++) {
+      const weight = (i < 0 ? 1 : ma[i]) * (j < 0 ? 1 : ma[j]);
+      for (let lag = 0; lag <= maxLag; lag++) result[lag] += weight * plain[Math.abs(lag + i - j)];
+    }
+  }
+  return result;
+}
+
+/** The first terms of (1 + Σ ma z) / (1 − Σ ar z). */
+export function impulseResponse(ar: Float64Array, ma: Float64Array, length: number): Float64Array {
+  const response = new Float64Array(length);
+  for (let k = 0; k < length; k++)
+    response[k] = (k === 0 ? 1 : k <= ma.length ? ma[k - 1] : 0) + predictAt(ar, Math.min(k, ar.length), response, k);
+  return response;
+}

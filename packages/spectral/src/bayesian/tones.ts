@@ -1,0 +1,94 @@
+// Tones in noise need hundreds of lags, and so many free coefficients ripple and bury a weak tone. But the best predictor
+// of a tone is itself a sinusoid in the lag. These candidates are a few such sinusoids plus a short autoregression.
+import { block, type Block, multiply, quantiles, realFft, rowOf, subBlock, tabulate } from '@bochner/numerics';
+import { defaultLags } from '../classical/autoregression.js';
+import { windowValues } from '../classical/windows.js';
+import type { Candidate } from './average.js';
+import { fitByGram } from './conjugate.js';
+import type { LagRegression } from './lags.js';
+import { defaultPriors } from './priors.js';
+
+const MOST_SAMPLES = 2 ** 17;
+const MOST_TONES = 16;
+const FALSE_ALARM = 0.01;
+// In bins of the unpadded periodogram: the stretch that gives the noise level, and the reach of a tone's own leakage.
+const NEIGHBOURHOOD = 60;
+const LEAKAGE = 3;
+/** A cosine and a sine, and both again times the lag, which lets the frequency and the damping vary. */
+const COLUMNS_PER_TONE = 4;
+/** In cycles over all the lags. Any slower, and the sines would vanish. */
+const SLOWEST = 0.25;
+
+/** The frequencies, in cycles per sample, at which the periodogram stands far above its surroundings, strongest first. A curved trend counts as a slow tone. */
+export function suspectedTones(whole: Float64Array): number[] {
+  const values = whole.subarray(0, MOST_SAMPLES);
+  const frame = new Float64Array(2 ** Math.ceil(Math.log2(2 * values.length)));
+  frame.set(windowValues('hann', { length: values.length }).map((weight, t) => weight * values[t]));
+  const transform = realFft(frame);
+  const power = tabulate(frame.length / 2, (bin) => transform[2 * bin] ** 2 + transform[2 * bin + 1] ** 2);
+  const [stretch, reach] = [NEIGHBOURHOOD, LEAKAGE].map((bins) => Math.ceil((bins * frame.length) / values.length));
+  const around = (bin: number, radius: number): Float64Array =>
+    power.subarray(Math.max(0, bin - radius), bin + radius + 1);
+  const found = [];
+  for (let bin = 0; bin < power.length - 1; bin++) {
+    if (around(bin, reach).some((other) => other > power[bin])) continue;
+    const strength = (power[bin] * Math.LN2) / quantiles(around(bin, stretch), [0.5])[0];
+    if (strength > Math.log(values.length / FALSE_ALARM)) found.push({ strength, frequency: bin / frame.length });
+  }
+  return found
+    .sort((a, b) => b.strength - a.strength)
+    .slice(0, MOST_TONES)
+    .map(({ frequency }) => frequency);
+}
+
+/** Rows that map the weights of the tones, then of the first lags, to coefficients. The last row keeps the target. */
+function basisOf(frequencies: number[], lags: number, order: number): Block {
+  const basis = block(COLUMNS_PER_TONE * frequencies.length + lags + 1, order + 1);
+  frequencies.forEach((frequency, tone) => {
+    for (let column = 0; column < COLUMNS_PER_TONE; column++) {
+      // A sinusoid that stopped short at the last lag would put side lobes beside its peak.
+      const taper = (u: number): number => (1 - u) * (column < 2 ? 4 : 12 * u - 4);
+      rowOf(basis, COLUMNS_PER_TONE * tone + column).set(
+        tabulate(
+          order,
+          (k) =>
+            (Math.cos(2 * Math.PI * (Math.max(frequency, SLOWEST / order) * k + column / 4)) * taper(k / order)) /
+            order,
+        ),
+      );
+    }
+  });
+  for (let k = 0; k < lags; k++) rowOf(basis, basis.rows - 1 - lags + k)[k] = 1;
+  rowOf(basis, basis.rows - 1)[order] = 1;
+  return basis;
+}
+
+/** The candidates with the strongest tone, the two strongest, and so on. `noise` is about the noise variance. */
+export function candidatesWithTones(frequencies: number[], { order, rows }: LagRegression, noise: number): Candidate[] {
+  const lags = Math.min(defaultLags(rows), order >> 1);
+  const priors = defaultPriors(lags).filter((_, index) => index % 2 === 0);
+  return frequencies.slice(0, Math.floor((order - lags) / COLUMNS_PER_TONE)).flatMap((_, last) => {
+    const basis = basisOf(frequencies.slice(0, last + 1), lags, order);
+    const grams = new WeakMap<LagRegression, Block>();
+    function gramOf(regression: LagRegression): Block {
+      if (!grams.has(regression))
+        grams.set(regression, multiply(multiply(basis, regression.gram), basis, { transposeB: true }));
+      return grams.get(regression)!;
+    }
+    const count = COLUMNS_PER_TONE * (last + 1);
+    return priors.map((prior): Candidate => {
+      const precision = Float64Array.of(...new Float64Array(count).fill(noise), ...prior.precision);
+      return {
+        structure: 'tones',
+        // Each frequency was picked from the data, among about as many as there are rows.
+        logPrior: -Math.log(priors.length) - (last + 1) * Math.log(rows),
+        order: count + lags,
+        fit: (regression) => fitByGram({ gram: gramOf(regression), rows: regression.rows }, { ...prior, precision }),
+        expand(weights) {
+          const own = block(1, count + lags, weights.slice(0, count + lags));
+          multiply(own, subBlock(basis, 0, 0, own.columns, order), { into: block(1, order, weights) });
+        },
+      };
+    });
+  });
+}

@@ -1,0 +1,173 @@
+// A spectrum with zeros needs a long autoregression whose coefficients are tied together. These candidates are
+// short autoregressions of the series filtered by 1/θ(B), with that filter cut off so that they use the same rows.
+// Given θ they are conjugate, and θ is integrated out by adaptive importance sampling.
+import { block, cholesky, dot, type Random, rowOf, sum, tabulate } from '@bochner/numerics';
+import { fromPartials, impulseResponse } from '../arma/levinson.js';
+import { type Candidate, logSum, logWeights } from './average.js';
+import { fitByGram } from './conjugate.js';
+import type { LagRegression } from './lags.js';
+
+const MA_ORDERS = [1, 2];
+const MAX_AR_ORDER = 5;
+const MAX_FILTER_LENGTH = 64;
+const SMALLEST_ORDER = 12;
+const BATCH = 40;
+const MAX_BATCHES = 24;
+const ENOUGH_SAMPLES = 100;
+const HOPELESS = 12;
+
+/** The Gram matrix of lags 1 to `order` of the filtered series, and then of that series itself. */
+function filteredGram({ gram }: LagRegression, filter: Float64Array, order: number): LagRegression['gram'] {
+  const { data, rows: size } = gram;
+  const result = block(order + 1, order + 1);
+  const across = new Float64Array(filter.length + order);
+  for (let lag = 0; lag <= order; lag++) {
+    for (let i = 0; i < across.length; i++) {
+      // Lag 0 is stored last.
+      const row = ((i + size - 1) % size) * size;
+      let total = filter[0] * data[row + ((lag + size - 1) % size)];
+      for (let k = 1; k < filter.length; k++) total += filter[k] * data[row + lag + k - 1];
+      across[i] = total;
+    }
+    for (let other = 0; other <= order; other++) {
+      let total = 0;
+      for (let k = 0; k < filter.length; k++) total += filter[k] * across[other + k];
+      result.data[((lag + order) % (order + 1)) * (order + 1) + ((other + order) % (order + 1))] = total;
+    }
+  }
+  return result;
+}
+
+function candidateAt(partials: Float64Array, maxOrder: number, noise: number): Candidate {
+  const order = Math.min(MAX_AR_ORDER, maxOrder >> 2);
+  const filter = impulseResponse(
+    fromPartials(partials),
+    new Float64Array(0),
+    Math.min(MAX_FILTER_LENGTH, maxOrder - order + 1),
+  );
+  // Each coefficient has a prior variance of about 1.
+  const prior = { precision: new Float64Array(order).fill(noise), alpha: 0, beta: 0 };
+  return {
+    logPrior: -Math.log(order + 1),
+    fit: (regression) => fitByGram({ gram: filteredGram(regression, filter, order), rows: regression.rows }, prior),
+    structure: 'zeros',
+    expand(coefficients) {
+      for (let lag = filter.length + order - 1; lag > 0; lag--) {
+        let total = lag < filter.length ? -filter[lag] : 0;
+        for (let k = Math.max(1, lag - filter.length + 1); k <= Math.min(order, lag); k++)
+          total += coefficients[k - 1] * filter[lag - k];
+        coefficients[lag - 1] = total;
+      }
+    },
+  };
+}
+
+interface Proposal {
+  draw(source: Random): Float64Array;
+  /** Relative to the uniform prior on the partial autocorrelations. */
+  density(point: Float64Array): number;
+}
+
+function uniformProposal(size: number): Proposal {
+  return { draw: (source) => tabulate(size, () => 2 * source.uniform() - 1), density: () => 1 };
+}
+
+function normalProposal(points: Float64Array[], weights: Float64Array): Proposal {
+  const size = points[0].length;
+  const centre = tabulate(size, (i) => points.reduce((total, point, n) => total + weights[n] * point[i], 0));
+  const covariance = (i: number, j: number): number =>
+    points.reduce((total, point, n) => total + weights[n] * (point[i] - centre[i]) * (point[j] - centre[j]), 0);
+  const factor = block(
+    size,
+    size,
+    tabulate(
+      size * size,
+      (entry) => 2 * covariance(Math.floor(entry / size), entry % size) + (entry % (size + 1) === 0 ? 1e-12 : 0),
+    ),
+  );
+  cholesky(factor);
+  const white = new Float64Array(size);
+  return {
+    draw(source) {
+      const z = source.normals(size);
+      return centre.map((value, i) => value + dot(z.subarray(0, i + 1), rowOf(factor, i)));
+    },
+    density(point) {
+      let density = 1;
+      for (let i = 0; i < size; i++) {
+        let rest = point[i] - centre[i];
+        for (let j = 0; j < i; j++) rest -= factor.data[i * size + j] * white[j];
+        white[i] = rest / factor.data[i * size + i];
+        density *= (Math.sqrt(2 / Math.PI) * Math.exp((-white[i] * white[i]) / 2)) / factor.data[i * size + i];
+      }
+      return density;
+    },
+  };
+}
+
+/** A value of θ that has been tried. `coverage` is how densely all the batches so far sampled there. */
+interface Node {
+  point: Float64Array;
+  candidate: Candidate;
+  logLikelihood: number;
+  coverage: number;
+}
+
+function weightsOf(nodes: Node[], temper: number): { weights: Float64Array; effective: number; logTotal: number } {
+  const logs = tabulate(nodes.length, (n) => temper * nodes[n].logLikelihood - Math.log(nodes[n].coverage));
+  const logTotal = logSum(logs);
+  const weights = logs.map((value) => Math.exp(value - logTotal));
+  return { weights, effective: 1 / sum(weights.map((weight) => weight * weight)), logTotal };
+}
+
+function integrate(size: number, regression: LagRegression, rival: Rival, source: Random): Node[] {
+  const proposals = [uniformProposal(size)];
+  const nodes: Node[] = [];
+  for (;;) {
+    const proposal = proposals[proposals.length - 1];
+    for (const node of nodes) node.coverage += BATCH * proposal.density(node.point);
+    for (let n = 0; n < BATCH; n++) {
+      const point = proposal.draw(source);
+      if (point.some((partial) => Math.abs(partial) >= 1)) continue;
+      const candidate = candidateAt(point, regression.order, rival.noise);
+      const logLikelihood = logSum(logWeights(candidate, regression));
+      if (Number.isFinite(logLikelihood))
+        nodes.push({
+          point,
+          candidate,
+          logLikelihood,
+          coverage: proposals.reduce((total, each) => total + BATCH * each.density(point), 0),
+        });
+    }
+    const { effective, logTotal } = weightsOf(nodes, 1);
+    const isHopeless = effective > ENOUGH_SAMPLES / 20 && logTotal < rival.logEvidence - HOPELESS;
+    if (nodes.length < BATCH / 2 || isHopeless) return [];
+    if (effective > ENOUGH_SAMPLES || proposals.length === MAX_BATCHES) return nodes;
+    // While few nodes carry the weight, a flattened likelihood shows where to look next.
+    let temper = 1;
+    while (weightsOf(nodes, temper).effective < 4 * size && temper > 1e-12) temper /= 2;
+    proposals.push(
+      normalProposal(
+        nodes.map(({ point }) => point),
+        weightsOf(nodes, temper).weights,
+      ),
+    );
+  }
+}
+
+/** The plain autoregressions' evidence, and their noise variance. */
+export interface Rival {
+  logEvidence: number;
+  noise: number;
+}
+
+/** Candidates that together have as much prior probability as the plain autoregressions. */
+export function candidatesWithZeros(regression: LagRegression, rival: Rival, source: Random): Candidate[] {
+  if (regression.order < SMALLEST_ORDER) return [];
+  return MA_ORDERS.flatMap((size) =>
+    integrate(size, regression, rival, source).map(({ candidate, coverage }) => ({
+      ...candidate,
+      logPrior: candidate.logPrior - Math.log(coverage * MA_ORDERS.length),
+    })),
+  );
+}

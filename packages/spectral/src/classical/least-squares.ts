@@ -1,0 +1,142 @@
+import {
+  addScaled,
+  argmax,
+  block,
+  dot,
+  identity,
+  is,
+  readOptions,
+  type Result,
+  resultOf,
+  rowOf,
+  sum,
+  tabulate,
+  transpose,
+} from '@bochner/numerics';
+import { predictAt } from '../arma/levinson.js';
+import { type ArmaModel, centred, fittedAr } from '../arma/model.js';
+import { jointMode } from '../bayesian/closed-form.js';
+import { type ConjugateFit, fitByGram, fitStably, noisePosterior, unwhiten } from '../bayesian/conjugate.js';
+import { lagRegression } from '../bayesian/lags.js';
+import type { SeriesInput } from '../series.js';
+import { AR_RULES, defaultLags, toArSeries } from './autoregression.js';
+
+/** The regression on `order` lags, and the mean of each column if there is an intercept. */
+export function regress(
+  caller: string,
+  x: Float64Array,
+  order: number,
+  intercept: boolean,
+): { fit: ConjugateFit; means: Float64Array } {
+  const regression = lagRegression([x], order);
+  const { gram, rows } = regression;
+  const flat = { precision: new Float64Array(order), alpha: 0, beta: 0 };
+  const total = sum(x);
+  const means = tabulate(order + 1, (column) => {
+    const lag = (column + 1) % (order + 1);
+    return intercept ? (total - sum(x.subarray(0, order - lag)) - sum(x.subarray(x.length - lag))) / rows : 0;
+  });
+  means.forEach((mean, row) => addScaled(rowOf(gram, row), -rows * mean, means));
+  const fit = intercept ? fitByGram(regression, flat) : fitStably(regression, flat);
+  if (fit && means.every((_, k) => fit.factor.data[k * (order + 2)] ** 2 > (intercept ? 1e-13 : 1e-26) * gram.data[0]))
+    return { fit, means };
+  throw new RangeError(
+    `${caller}: ${order} lags or fewer predict the series exactly. Lower the order, or use bayesianAr.`,
+  );
+}
+
+export interface Criteria<T> {
+  aic: T;
+  bic: T;
+  hqic: T;
+}
+
+function logLikelihoods(fit: ConjugateFit): Float64Array {
+  return noisePosterior(fit).rates.map((half) => (-fit.rows / 2) * (Math.log((4 * Math.PI * half) / fit.rows) + 1));
+}
+
+function withPenalties<T>(rows: number, criterion: (penalty: number) => T): Criteria<T> {
+  return { aic: criterion(2), bic: criterion(Math.log(rows)), hqic: criterion(2 * Math.log(Math.log(rows))) };
+}
+
+export interface LeastSquaresFit extends Criteria<number> {
+  intercept: number;
+  /** Of the intercept, if there is one, and then of the coefficients. */
+  standardErrors: Float64Array;
+  /** The maximum, given the first `order` samples. */
+  conditionalLogLikelihood: number;
+  /** The expected next samples. */
+  forecast(options: { steps: number }): Float64Array;
+}
+
+const INTERCEPT = is.boolean.or(true);
+
+/** An autoregression by ordinary least squares, as statsmodels' `AutoReg`. It has an intercept by default. */
+export function leastSquaresAr(
+  data: SeriesInput,
+  options: { order: number; intercept?: boolean; fs?: number },
+): ArmaModel & LeastSquaresFit {
+  const settings = readOptions('leastSquaresAr', options, {
+    order: is.integer(1, 2000).needed(),
+    fs: AR_RULES.fs,
+    intercept: INTERCEPT,
+  });
+  const { order } = settings;
+  const source = toArSeries('leastSquaresAr', data, settings.fs, 2 * order + 2);
+  const { x, mean: shift } = centred(source, settings.intercept);
+  const { fit, means } = regress('leastSquaresAr', x, order, settings.intercept);
+  const { coefficients } = jointMode(fit);
+  const variance = (2 * noisePosterior(fit).rates[order]) / fit.rows;
+  const lagMeans = means.slice(0, order).map((mean) => mean + shift);
+  const intercept = means[order] + shift - dot(coefficients, lagMeans);
+
+  const inverse = unwhiten(fit, identity(order));
+  const columns = transpose(inverse, block(order, order));
+  const shares = Array.from(coefficients, (_, k) => dot(rowOf(columns, k), rowOf(columns, k)));
+  const whitenedMeans = tabulate(order, (k) => dot(rowOf(inverse, k), lagMeans));
+  if (settings.intercept) shares.unshift(1 / fit.rows + dot(whitenedMeans, whitenedMeans));
+  const logLikelihood = logLikelihoods(fit)[order];
+  const recent = source.values.slice(-order);
+  return Object.assign(
+    fittedAr(source, 'Least squares', {
+      coefficients,
+      variance,
+      mean: intercept && intercept / (1 - sum(coefficients)),
+    }),
+    {
+      intercept,
+      standardErrors: Float64Array.from(shares, (share) => Math.sqrt(share * variance)),
+      conditionalLogLikelihood: logLikelihood,
+      ...withPenalties(fit.rows, (penalty) => penalty * (shares.length + 1) - 2 * logLikelihood),
+      forecast(horizon: { steps: number }): Float64Array {
+        const path = new Float64Array(
+          order + readOptions('forecast', horizon, { steps: is.integer(1, 1e7).needed() }).steps,
+        );
+        path.set(recent);
+        for (let t = order; t < path.length; t++) path[t] = intercept + predictAt(coefficients, order, path, t);
+        return path.slice(order);
+      },
+    },
+  );
+}
+
+/** Each criterion at orders 0 to `maxOrder`, and the order at which it is least. */
+export interface OrderSelection extends Result<'orderSelection'>, Criteria<Float64Array> {
+  best: Criteria<number>;
+}
+
+/** Compares least-squares fits of every order on the same rows, as statsmodels' `ar_select_order`. */
+export function selectOrder(
+  data: SeriesInput,
+  options: { maxOrder?: number; intercept?: boolean } = {},
+): OrderSelection {
+  const settings = readOptions('selectOrder', options, { maxOrder: is.integer(1, 2000), intercept: INTERCEPT });
+  const source = toArSeries('selectOrder', data, undefined, 2 * (settings.maxOrder ?? 2) + 2);
+  const { maxOrder = Math.min(defaultLags(source.values.length), Math.floor(source.values.length / 3)), intercept } =
+    settings;
+  const { fit } = regress('selectOrder', centred(source, intercept).x, maxOrder, intercept);
+  const curve = (penalty: number): Float64Array =>
+    logLikelihoods(fit).map((value, order) => penalty * (order + 1) - 2 * value);
+  const best = withPenalties(fit.rows, (penalty) => argmax(curve(penalty).map((value) => -value)));
+  return { ...resultOf('orderSelection', source.warnings), ...withPenalties(fit.rows, curve), best };
+}

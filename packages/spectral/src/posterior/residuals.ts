@@ -1,0 +1,50 @@
+import { is, random, readOptions, tabulate } from '@bochner/numerics';
+import { predictAt } from '../arma/levinson.js';
+import { defaultLags } from '../classical/autoregression.js';
+import { acf, type Correlation } from '../classical/correlation.js';
+import { spreadOver } from './filters.js';
+import type { Fitted } from './fitted.js';
+import { autoregressionOf, samplerOf, sourceRules } from './predictive.js';
+
+/** The autocorrelation of the residuals, with a test that they are white. */
+export interface ResidualCheck extends Correlation {
+  /** Below 0.01, the model has left structure behind. */
+  pValue: number;
+}
+
+const DRAWS = 21;
+const SUSPECT = 0.01;
+
+/** At a draw from the posterior, unlike at an estimate, the Ljung-Box statistic loses no degrees of freedom. */
+export function checkResidualsOf(
+  fitted: Fitted,
+  options: { lags?: number; series?: number; seed?: number },
+): ResidualCheck {
+  const { lags, series, seed } = readOptions('checkResiduals', options, {
+    ...sourceRules(fitted),
+    lags: is.integer(1),
+  });
+  const sampler = samplerOf(fitted.sources[series]);
+  const x = sampler.completed;
+  const generator = random(seed);
+  const checks = Array.from(spreadOver(fitted.draws.variance.length, DRAWS), (draw) => {
+    const { coefficients, variance } = autoregressionOf(fitted.draws, draw);
+    sampler.draw(coefficients, variance, generator);
+    const first = Math.min(coefficients.length, x.length >> 1);
+    const residuals = tabulate(
+      x.length - first,
+      (index) =>
+        x[first + index] - predictAt(coefficients, Math.min(first + index, coefficients.length), x, first + index),
+    );
+    const { ljungBox, ...rest } = acf(residuals, { lags: lags ?? Math.min(defaultLags(x.length), x.length >> 2) });
+    return { ...rest, pValue: ljungBox.pValue[ljungBox.pValue.length - 1] };
+  });
+  const { kind, version, values, bound, pValue } = checks.sort((a, b) => a.pValue - b.pValue)[checks.length >> 1];
+  const warnings =
+    pValue < SUSPECT
+      ? [
+          `The residuals are not white (p = ${pValue.toPrecision(2)}). Raise the order, or look for a trend or a change in the series.`,
+        ]
+      : [];
+  return { kind, version, warnings, title: 'Residual autocorrelation', values, bound, pValue };
+}
