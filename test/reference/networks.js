@@ -1,29 +1,47 @@
-import { mlp } from 'bochner';
+import * as bochner from 'bochner';
 
-const unrolled = (layers) =>
-  layers.flatMap((layer) =>
-    layer.type === 'Repeat' ? Array(layer.times).fill(unrolled(layer.layers)).flat() : [layer],
-  );
+const weights = ({ width, wStd, bStd, parameterization }) => ({ width, weightStd: wStd, biasStd: bStd ?? undefined, parameterization });
+const shaped = (make) => ({ a, b, c }) => make({ a, b, c });
 
-/** The network of a case, if `mlp` can describe it. */
-export function networkOf(described) {
-  const layers = unrolled(described);
-  const [dense, activation] = layers;
-  const alternates =
-    layers.length % 2 === 1 &&
-    layers.every((layer, index) => JSON.stringify(layer) === JSON.stringify(layers[index % 2]));
-  if (
-    !alternates ||
-    dense.type !== 'Dense' ||
-    dense.parameterization !== 'ntk' ||
-    !['Erf', 'Relu'].includes(activation.type) ||
-    'a' in activation
-  )
-    return undefined;
-  return mlp({
-    hiddenLayers: layers.length >> 1,
-    activation: activation.type.toLowerCase(),
-    weightStd: dense.wStd,
-    biasStd: dense.bStd ?? 0,
-  });
+const LAYERS = {
+  Dense: (layer) => bochner.dense(weights(layer)),
+  Conv: (layer) => bochner.conv({ ...weights(layer), filter: layer.filter, strides: layer.strides, padding: layer.padding.toLowerCase() }),
+  AvgPool: ({ window, strides, padding }) => bochner.avgPool({ window, strides, padding: padding.toLowerCase() }),
+  GlobalAvgPool: bochner.globalAvgPool,
+  Flatten: bochner.flatten,
+  LayerNorm: ({ eps }) => bochner.layerNorm({ epsilon: eps }),
+  Dropout: ({ keep }) => bochner.dropout({ keep }),
+  Aggregate: bochner.aggregate,
+  GlobalSelfAttention: (layer) =>
+    bochner.selfAttention({
+      mechanism: layer.mechanism.toLowerCase(),
+      scaling: layer.linearScaling ? 'linear' : 'sqrt',
+      queryStd: layer.wQueryStd,
+      keyStd: layer.wKeyStd,
+      valueStd: layer.wValueStd,
+      outputStd: layer.wOutStd,
+      biasStd: layer.bStd ?? undefined,
+    }),
+  Sum: ({ branches }) => bochner.parallel(...branches.map(layersOf)),
+  Repeat: ({ times, layers }) => bochner.repeat(times, layersOf(layers)),
+  Relu: bochner.relu,
+  LeakyRelu: ({ alpha }) => bochner.leakyRelu({ slope: alpha }),
+  Abs: bochner.abs,
+  ABRelu: ({ a, b }) => bochner.abRelu({ a, b }),
+  Erf: shaped(bochner.erf),
+  Sin: shaped(bochner.sin),
+  Cos: shaped(bochner.cos),
+  Tanh: shaped(bochner.tanh),
+  Exp: ({ a, b }) => bochner.exp({ a, b }),
+  Rbf: ({ gamma }) => bochner.rbf({ gamma }),
+  Gelu: bochner.gelu,
+  Sign: bochner.sign,
+  Sigmoid: bochner.sigmoid,
+  Sigmoid_like: bochner.sigmoidLike,
+};
+
+function layersOf(layers) {
+  return layers.map((layer) => LAYERS[layer.type](layer));
 }
+
+export const networkOf = (layers) => bochner.serial(layersOf(layers));

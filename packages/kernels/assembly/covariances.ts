@@ -1,12 +1,21 @@
-export { erf } from './activations/erf';
-export { relu } from './activations/relu';
+import { multiplyAdd } from '../../numerics/assembly/shared/arithmetic';
 
-/** nngp ← scale · nngp + shift and ntk ← scale · ntk + ntkScale · nngp + ntkShift, for `count` entries. */
-export function affine(nngp: usize, ntk: usize, count: usize, scale: f64, shift: f64, ntkScale: f64, ntkShift: f64): void {
+export { erf } from './activations/erf';
+export { exponentials } from './activations/exponentials';
+export { gelu } from './activations/gelu';
+export { hermite } from './activations/hermite';
+export { relu } from './activations/relu';
+export { rescale } from './activations/rescale';
+export { sign } from './activations/sign';
+export { slide } from './shared/stencil';
+
+/** nngp ← scale · nngp + shift and ntk ← scale · ntk + ntkScale · nngp + ntkShift. Without `hasNtk` the old NTK is 0. */
+export function affine(nngp: usize, ntk: usize, count: usize, hasNtk: bool, scale: f64, shift: f64, ntkScale: f64, ntkShift: f64): void {
+  const scales = f64x2.splat(scale), shifts = f64x2.splat(shift), ntkScales = f64x2.splat(ntkScale), ntkShifts = f64x2.splat(ntkShift);
   for (let offset: usize = 0; offset < count << 3; offset += 16) {
     const value = v128.load(nngp + offset);
-    const fresh = f64x2.add(f64x2.mul(f64x2.splat(ntkScale), value), f64x2.splat(ntkShift));
-    v128.store(ntk + offset, f64x2.add(f64x2.mul(f64x2.splat(scale), v128.load(ntk + offset)), fresh));
-    v128.store(nngp + offset, f64x2.add(f64x2.mul(f64x2.splat(scale), value), f64x2.splat(shift)));
+    const fresh = multiplyAdd(ntkScales, value, ntkShifts);
+    v128.store(ntk + offset, hasNtk ? multiplyAdd(scales, v128.load(ntk + offset), fresh) : fresh);
+    v128.store(nngp + offset, multiplyAdd(scales, value, shifts));
   }
 }

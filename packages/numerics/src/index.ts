@@ -1,8 +1,8 @@
 export { allocate, allocateShared, copyOf, requireMemory, share, zeros } from './arrays/allocate.js';
 export { type ArrayInput, ndarray, requireFinite, toFiniteVector, toNDArray, toVector } from './arrays/convert.js';
-export { Examples, type Label, toExamples } from './arrays/examples.js';
+export { Examples, type Label, pickRows, toExamples } from './arrays/examples.js';
 export { NDArray, sizeOf } from './arrays/ndarray.js';
-export { addScaled, argmax, dot, extent, linspace, mean, sum, tabulate } from './arrays/vectors.js';
+export { addScaled, argmax, dot, extent, linspace, mean, spreadOver, sum, tabulate } from './arrays/vectors.js';
 export { realFft } from './fft.js';
 export { checkpoint, Interrupted, watchInterruptFlag } from './interrupt.js';
 export { backend } from './linalg/backend.js';
@@ -47,3 +47,5 @@ export { argsort } from './statistics/argsort.js';
 export { laggedProducts } from './statistics/lagged-products.js';
 export { chiSquareTail, erf, logGamma, normalQuantile } from './special.js';
 export { TriangularMap } from './linalg/triangular-map.js';
+export { exponentiate } from './arrays/elementwise.js';
+export { laplaceFactor } from './sampling/metric.js';

@@ -1,10 +1,10 @@
 import { multiplyAdd, multiplySubtract } from '../../../numerics/assembly/shared/arithmetic';
-import { angleDenominator, angleNumerator, one } from '../shared/angle';
+import { angleOverSine, one } from '../shared/angle';
 import { Sweep, sweepWith, termProduct } from '../shared/sweep';
 
 // For α erf(βx) + γ. Term: √(2β²/(1 + 2β²q)). Parameters: a = 2α²/π, b = 1/2β², c = γ².
 @unmanaged class Erf {
-  @inline begin(covariance: v128, row: usize, column: usize, carry: usize, b: v128): void {
+  @inline begin(covariance: v128, row: usize, column: usize, carry: usize, b: v128, termBytes: usize): void {
     const shrink = termProduct(row, column, 0);
     const sine = f64x2.mul(covariance, shrink);
     // The floor holds exactly, and keeps rounding at huge variances from reaching zero.
@@ -12,14 +12,12 @@ import { Sweep, sweepWith, termProduct } from '../shared/sweep';
     v128.store(carry, cosine);
   }
 
-  @inline slope(covariance: v128, row: usize, column: usize, carry: usize, a: v128, b: v128): v128 {
+  @inline slope(covariance: v128, row: usize, column: usize, carry: usize, a: v128, b: v128, c: v128): v128 {
     return f64x2.div(f64x2.mul(a, termProduct(row, column, 0)), v128.load(carry));
   }
 
   @inline value(covariance: v128, row: usize, column: usize, carry: usize, a: v128, c: v128, slope: v128): v128 {
-    const versine = f64x2.sub(one(), v128.load(carry));
-    const angleOverSine = f64x2.div(angleNumerator(versine), angleDenominator(versine));
-    return multiplyAdd(f64x2.mul(f64x2.mul(a, termProduct(row, column, 0)), covariance), angleOverSine, c);
+    return multiplyAdd(f64x2.mul(f64x2.mul(a, termProduct(row, column, 0)), covariance), angleOverSine(f64x2.sub(one(), v128.load(carry))), c);
   }
 }
 

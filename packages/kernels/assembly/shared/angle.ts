@@ -38,6 +38,10 @@ const CONSTANTS = memory.data<f64>([1, Math.PI / 2, 4e-15, -0.0]);
   return quintic(DENOMINATOR, versine);
 }
 
+@inline export function angleOverSine(versine: v128): v128 {
+  return f64x2.div(angleNumerator(versine), angleDenominator(versine));
+}
+
 /** 1 − |correlation|, or 0 within rounding of it: the angle between equal inputs would otherwise lose 8 digits. */
 @inline export function versineOf(correlation: v128): v128 {
   const versine = f64x2.sub(one(), v128.andnot(correlation, v128.load64_splat(CONSTANTS, 24)));

@@ -65,11 +65,11 @@ const CARRY = memory.data(4096, 16);
       const firstRow = rowTerms + (offset >> 4) * rowStep;
       const firstColumn = <usize>sweep.columnTerms + (offset >> 4) * termBytes;
       for (let carry = CARRY, nngp = start, row = firstRow, column = firstColumn; carry < end; carry += 64, nngp += 16, row += rowStep, column += termBytes) {
-        formula.begin(v128.load(nngp), row, column, carry, b);
+        formula.begin(v128.load(nngp), row, column, carry, b, termBytes);
       }
       for (let carry = CARRY, nngp = start, row = firstRow, column = firstColumn; carry < end; carry += 64, nngp += 16, row += rowStep, column += termBytes) {
         const covariance = v128.load(nngp);
-        const slope = formula.slope(covariance, row, column, carry, a, b);
+        const slope = formula.slope(covariance, row, column, carry, a, b, c);
         const value = f64x2.add(formula.value(covariance, row, column, carry, a, c, slope), shift);
         v128.store(nngp + toNtk, multiplyAdd(slope, v128.load(nngp + toNtk), f64x2.mul(trainable, value)));
         v128.store(nngp, value);

@@ -1,14 +1,12 @@
-import { erf as errorFunction } from '@bochner/numerics';
-import type { Activation } from './activation.js';
+import { erf } from '@bochner/numerics';
+import { type Activation, closedForm } from './activation.js';
 
-export const erf: Activation = {
-  apply(values, slopes) {
-    for (let i = 0; i < values.length; i++) {
-      slopes[i] = (2 / Math.sqrt(Math.PI)) * Math.exp(-values[i] * values[i]);
-      values[i] = errorFunction(values[i]);
-    }
-  },
-  formula: 'erf',
-  parameters: (scale) => [(2 * scale) / Math.PI, 1 / 2, 0],
-  terms: (q) => [1 / Math.sqrt(0.5 + q)],
-};
+/** a · erf(b x) + c. */
+export function scaledErf({ a, b, c }: { a: number; b: number; c: number }): Activation {
+  const offset = 1 / (2 * b * b);
+  return {
+    at: (x) => a * erf(b * x) + c,
+    slopeAt: (x) => ((2 * a * b) / Math.sqrt(Math.PI)) * Math.exp(-((b * x) ** 2)),
+    expectations: (variances, scale) => closedForm('erf', [(2 * scale * a * a) / Math.PI, offset, scale * c * c], variances, (q) => 1 / Math.sqrt(offset + q)),
+  };
+}

@@ -1,23 +1,26 @@
 import type { Block, Examples } from '@bochner/numerics';
+import type { Description } from './description.js';
 
-/** A set of inputs with all that a kernel computes once for each. It is plain data, so it reaches workers. */
+/** All that a kernel computes once for one or two sets of inputs. Unless `onCallingThread`, it is plain data. */
 export interface Prepared {
-  count: number;
-  /** The kernel of each input with itself, for each of the matrices that it fills. */
-  diagonals: Float64Array[];
+  type: Description['type'];
+  /** For each set, and each matrix that the kernel fills, the kernel of every input with itself. */
+  diagonals: Float64Array[][];
+  nanosecondsPerEntry: number;
+  /** Set when filling calls a function of the user's. */
+  onCallingThread?: boolean;
 }
 
-/** The inputs from `first` on. `first` is even. */
-export interface Span<Points> {
-  points: Points;
+/** The inputs of one set from `first` on. `first` is even. */
+export interface Span {
+  set: number;
   first: number;
   count: number;
 }
 
-/** The one primitive that Gram matrices are made from. */
-export interface BlockFiller<Points extends Prepared = Prepared> {
-  prepare(inputs: Examples): Points;
+/** One kind of kernel. Its one primitive fills a block, and every matrix is made from that. */
+export interface KernelType<Own extends Description, Points extends Prepared> {
+  prepare(description: Own, sets: Examples[]): Points;
   /** One block of each matrix, valid until the next call. On the diagonal only the part strictly below it counts. */
-  fill(rows: Span<Points>, columns: Span<Points>, onDiagonal: boolean): Block[];
-  nanosecondsPerEntry(points: Points): number;
+  fill(prepared: Points, rows: Span, columns: Span, onDiagonal: boolean): Block[];
 }

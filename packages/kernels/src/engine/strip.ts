@@ -1,68 +1,122 @@
 // Covariances in WebAssembly memory, and the calls that transform them.
-import { SimdModule } from '@bochner/numerics';
-import type { Activation } from '../activations/activation.js';
+import { type Block, checkpoint, SimdModule } from '@bochner/numerics';
+import { type Expectations, termIndex } from '../activations/activation.js';
+import { type ActivationDescription, activationOf } from '../activations/index.js';
+import { integratePair } from '../activations/quadrature.js';
 import { binaries } from '../generated/covariances.js';
 
-type Functions = Record<string, (...args: number[]) => void>;
-
-export const simd = new SimdModule<Functions>(binaries);
-
-/** A rectangle of NNGP and NTK entries. The stride is even, since entries are taken two at a time. */
-export interface Strip {
-  nngp: Float64Array;
-  ntk: Float64Array;
-  rows: number;
-  columns: number;
-  stride: number;
-}
-
-/** nngp ← scale · nngp + shift, and ntk ← scale · ntk + ntkScale · nngp + ntkShift. */
-export interface Affine {
-  scale: number;
-  shift: number;
-  ntkScale: number;
-  ntkShift: number;
-}
-
-/** An activation's terms for the rows and columns. Without `broadcast`, entry j pairs row term j with column term j. */
-export interface Terms {
-  rows: Float64Array;
-  columns: Float64Array;
-  count: number;
-  broadcast?: Float64Array;
-}
-
-export const SWEEP_FIELDS = 16;
+export const simd = new SimdModule<Record<string, (...args: number[]) => void>>(binaries);
 
 export function even(count: number): number {
   return count + (count % 2);
 }
 
-export function applyAffine({ nngp, ntk, rows, stride }: Strip, { scale, shift, ntkScale, ntkShift }: Affine): void {
-  simd.functions.affine(nngp.byteOffset, ntk.byteOffset, rows * stride, scale, shift, ntkScale, ntkShift);
+/**
+ * A rectangle of NNGP and NTK entries. Entry (i, j) belongs to row input i and column input j, or, when `paired`, the
+ * one row pairs input j with input j. The stride is even, since entries are taken two at a time.
+ */
+export class Strip {
+  nngp: Float64Array;
+  ntk: Float64Array;
+  rows = 0;
+  columns = 0;
+  stride = 0;
+  paired = false;
+  /** Before the first weights the NTK is zero, and is neither stored nor read. */
+  hasNtk = false;
+
+  constructor(nngp: Float64Array, ntk: Float64Array) {
+    this.nngp = nngp;
+    this.ntk = ntk;
+  }
+
+  reshape(rows: number, columns: number, paired: boolean): this {
+    this.rows = rows;
+    this.columns = columns;
+    this.stride = even(columns);
+    this.paired = paired;
+    return this;
+  }
+
+  /** The NNGP, and the NTK if there is one yet. */
+  get blocks(): Block[] {
+    const { rows, columns, stride } = this;
+    return (this.hasNtk ? [this.nngp, this.ntk] : [this.nngp]).map((data) => ({ data, rows, columns, stride }));
+  }
+
+  /** The step from one entry that pairs an input with itself to the next. */
+  get diagonalStep(): number {
+    return this.paired ? 1 : this.stride + 1;
+  }
+
+  copyFrom(other: Strip): void {
+    Object.assign(this, other, { nngp: this.nngp, ntk: this.ntk });
+    other.blocks.forEach(({ data }, index) => this.blocks[index].data.set(data.subarray(0, other.rows * other.stride)));
+  }
+
+  /** nngp ← scale · nngp + shift, and ntk ← scale · ntk + ntkScale · nngp + ntkShift. */
+  applyAffine(scale: number, shift: number, ntkScale: number, ntkShift: number): void {
+    simd.functions.affine(this.nngp.byteOffset, this.ntk.byteOffset, this.rows * this.stride, Number(this.hasNtk), scale, shift, ntkScale, ntkShift);
+    this.hasNtk = true;
+  }
+
+  requireNtk(): void {
+    if (!this.hasNtk) this.applyAffine(1, 0, 0, 0);
+  }
 }
 
-/** Applies an activation and then `next` in one pass. `sweep` is scratch for the arguments. */
-export function applyActivation(
-  strip: Strip,
-  activation: Activation,
-  next: Affine,
-  terms: Terms,
-  sweep: Float64Array,
-): void {
-  sweep.set([
-    strip.nngp.byteOffset,
-    strip.ntk.byteOffset,
-    strip.rows,
-    strip.columns,
-    strip.stride,
-    terms.rows.byteOffset,
-    terms.columns.byteOffset,
-    terms.count,
-    terms.broadcast?.byteOffset ?? 0,
-    next.shift,
-    1,
-    ...activation.parameters(next.scale),
-  ]);
-  simd.functions[activation.formula](sweep.byteOffset);
+/** What follows an activation in the same pass: a bias variance, and 1 if it is a trainable layer's. */
+export interface Tail {
+  shift: number;
+  trainable: number;
+  activation?: ActivationDescription;
+}
+
+const SWEEP_FIELDS = 14;
+
+/** The room that `Sweeper` needs for formulas of up to `count` terms. */
+export function sweeperLength(count: number): number {
+  return SWEEP_FIELDS + 2 * count;
+}
+
+/** Takes strips through activations. */
+export class Sweeper {
+  readonly #room: Float64Array;
+
+  constructor(room: Float64Array) {
+    this.#room = room;
+  }
+
+  /** The terms are in WebAssembly memory, and begin with the strip's first row and column. */
+  apply(strip: Strip, expectations: Expectations, rowTerms: Float64Array, columnTerms: Float64Array, tail: Tail): void {
+    strip.requireNtk();
+    if (expectations.formula === 'quadrature') return integrate(strip, expectations.parameters[0], rowTerms, columnTerms, tail);
+    // In the order of the fields of `Sweep` in `assembly/shared/sweep.ts`.
+    const fields = this.#room;
+    fields[0] = strip.nngp.byteOffset;
+    fields[1] = strip.ntk.byteOffset;
+    fields[2] = strip.rows;
+    fields[3] = strip.columns;
+    fields[4] = strip.stride;
+    fields[5] = rowTerms.byteOffset;
+    fields[6] = columnTerms.byteOffset;
+    fields[7] = expectations.count;
+    fields[8] = strip.paired ? 0 : fields.byteOffset + 8 * SWEEP_FIELDS;
+    fields[9] = tail.shift;
+    fields[10] = tail.trainable;
+    for (let k = 0; k < expectations.parameters.length; k++) fields[11 + k] = expectations.parameters[k];
+    simd.functions[expectations.formula](fields.byteOffset);
+  }
+}
+
+function integrate({ nngp, ntk, rows, columns, stride, paired }: Strip, scale: number, rowTerms: Float64Array, columnTerms: Float64Array, tail: Tail): void {
+  const activation = activationOf(tail.activation!);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0, at = i * stride; j < columns; j++, at++) {
+      checkpoint();
+      const [value, slope] = integratePair(activation, rowTerms[termIndex(paired ? j : i, 0, 1)], columnTerms[termIndex(j, 0, 1)], nngp[at]);
+      nngp[at] = scale * value + tail.shift;
+      ntk[at] = scale * slope * ntk[at] + tail.trainable * nngp[at];
+    }
+  }
 }

@@ -1,36 +1,21 @@
 import { is, readOptions } from '@bochner/numerics';
-import { type ActivationName, ACTIVATIONS } from '../activations/index.js';
-import type { Layer } from '../layers/layer.js';
-import { Network } from './network.js';
+import { type ActivationInput, isActivation, toActivationLayer } from '../layers/activation.js';
+import { dense, WEIGHT_RULES, type WeightOptions } from '../layers/dense.js';
+import { type Network, repeat, serial } from './network.js';
 
-export interface MlpOptions {
+/** `width` is that of the hidden layers. */
+export interface MlpOptions extends WeightOptions {
   /** Default 1. */
   hiddenLayers?: number;
   /** Default 'relu'. */
-  activation?: ActivationName;
-  /** σ_w. Default 1. A deep ReLU network keeps its variance at √2. */
-  weightStd?: number;
-  /** σ_b. Default 0. */
-  biasStd?: number;
+  activation?: ActivationInput;
   /** The number of outputs of a finite model. The kernels do not depend on it. Default 1. */
   outputs?: number;
 }
 
-/** A fully connected network in the NTK parameterisation: each layer is z = σ_w W h / √n + σ_b b. */
+/** A fully connected network: each layer is z = σ_w W h / √n + σ_b b. */
 export function mlp(options: MlpOptions = {}): Network {
-  const { hiddenLayers, activation, outputs, ...scales } = readOptions('mlp', options, {
-    hiddenLayers: is.integer(0, 10000).or(1),
-    activation: is.oneOf(Object.keys(ACTIVATIONS) as ActivationName[]).or('relu'),
-    weightStd: is.nonNegative.or(1),
-    biasStd: is.nonNegative.or(0),
-    outputs: is.integer(1).or(1),
-  });
-  const hidden: Layer[] = [
-    { type: 'dense', ...scales },
-    { type: 'activation', name: activation },
-  ];
-  return new Network([
-    ...Array.from({ length: hiddenLayers }, () => hidden).flat(),
-    { type: 'dense', width: outputs, ...scales },
-  ]);
+  const rules = { ...WEIGHT_RULES, hiddenLayers: is.integer(0, 10000).or(1), activation: isActivation.or('relu'), outputs: is.integer(1).or(1) };
+  const { hiddenLayers, activation, outputs, ...weights } = readOptions('mlp', options, rules);
+  return serial(repeat(hiddenLayers, dense(weights), toActivationLayer(activation)), dense({ ...weights, width: outputs }));
 }

@@ -1,4 +1,4 @@
-import { ACTIVATIONS, type NetworkDescription } from '@bochner/kernels';
+import { activationOf, type NetworkDescription } from '@bochner/kernels';
 import {
   type ArrayInput,
   type Block,
@@ -57,15 +57,16 @@ export function stagesOf(caller: string, network: FiniteNetwork): Stage[] {
   const stages: Stage[] = [];
   for (const layer of network.description.layers) {
     if (layer.type === 'activation') {
-      stages[stages.length - 1].activation = ACTIVATIONS[layer.name];
+      stages[stages.length - 1].activation = activationOf(layer.activation);
       continue;
     }
+    if (layer.type !== 'dense') throw new RangeError(`${caller}: a finite network can have only dense layers and activations, got ${layer.type}.`);
     const { weights, bias } = network.parameters[stages.length];
     stages.push({
       weights: blockOf(weights),
       bias,
       weightScale: layer.weightStd / Math.sqrt(weights.shape[0]),
-      biasScale: layer.biasStd,
+      biasScale: layer.biasStd ?? 0,
     });
   }
   return stages;

@@ -31,6 +31,14 @@ export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
   });
 }
 
+function applyTo({ at, slopeAt, applyAll }: Activation, values: Float64Array, slopes: Float64Array): void {
+  if (applyAll) return applyAll(values, slopes);
+  for (let i = 0; i < values.length; i++) {
+    slopes[i] = slopeAt(values[i]);
+    values[i] = at(values[i]);
+  }
+}
+
 /** Fills the traces, and returns the network's outputs. */
 export function forward(stages: readonly Stage[], traces: readonly Trace[]): Block {
   stages.forEach(({ weights, bias, weightScale, biasScale, offset, activation }, index) => {
@@ -41,7 +49,7 @@ export function forward(stages: readonly Stage[], traces: readonly Trace[]): Blo
     multiply(input, weights, { into: output, scale: weightScale, keep: 1 });
     for (let start = 0; start < slopes.length; start += ENTRIES_PER_CHECKPOINT) {
       checkpoint();
-      activation!.apply(output.data.subarray(start, start + ENTRIES_PER_CHECKPOINT), slopes.subarray(start));
+      applyTo(activation!, output.data.subarray(start, start + ENTRIES_PER_CHECKPOINT), slopes.subarray(start));
     }
   });
   return traces[traces.length - 1].output;

@@ -1,7 +1,16 @@
+import { zeros } from './allocate.js';
 import { type ArrayInput, requireFinite, toNDArray } from './convert.js';
 import { NDArray } from './ndarray.js';
 
 export type Label = number | string;
+
+/** The entries at these indices of the first axis. */
+export function pickRows({ data, shape }: NDArray, indices: ArrayLike<number>): NDArray {
+  const size = data.length / shape[0];
+  const picked = zeros([indices.length, ...shape.slice(1)]);
+  for (let row = 0; row < indices.length; row++) picked.data.set(data.subarray(indices[row] * size, (indices[row] + 1) * size), row * size);
+  return picked;
+}
 
 /** Inputs, one along each index of the first axis. They carry their labels so that figures can show them. */
 export class Examples extends NDArray {
@@ -11,12 +20,18 @@ export class Examples extends NDArray {
     super(data, shape);
     this.labels = labels;
   }
+
+  /** The examples at these indices. */
+  pick(indices: ArrayLike<number>): Examples {
+    const { data, shape } = pickRows(this, indices);
+    return new Examples(data, shape, this.labels && Array.from(indices, (index) => this.labels![index]));
+  }
 }
 
 /** Views `input` as finite examples with at least two axes. A vector holds one-dimensional examples. */
 export function toExamples(name: string, input: ArrayInput): Examples {
   const array = toNDArray(name, input);
   requireFinite(name, array);
-  const shape = array.shape.length < 2 ? [array.data.length, 1] : array.shape;
-  return new Examples(array.data, shape, array instanceof Examples ? array.labels : undefined);
+  if (array instanceof Examples) return array;
+  return new Examples(array.data, array.shape.length < 2 ? [array.data.length, 1] : array.shape);
 }

@@ -57,3 +57,9 @@ export function linspace(from: number, to: number, count: number): Float64Array 
     index === 0 ? from : index === count - 1 ? to : from + ((to - from) * index) / (count - 1),
   );
 }
+
+/** At most `most` indices, spread evenly over `count`. */
+export function spreadOver(count: number, most = count): Float64Array {
+  const taken = Math.min(count, most);
+  return tabulate(taken, (index) => Math.floor(((index + 0.5) * count) / taken));
+}

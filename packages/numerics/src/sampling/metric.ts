@@ -14,9 +14,8 @@ function lowerFactor(covariance: Block): Block | undefined {
 }
 
 /** The factor of the normal approximation at `centre`, or the identity where the density is not curved like one. */
-export function laplaceFactor(logDensity: Differentiable, centre: Float64Array): Block {
+export function laplaceFactor(logDensity: Differentiable, centre: Float64Array, step = 1e-4): Block {
   const size = centre.length;
-  const step = 1e-4;
   const precision = block(size, size);
   const behind = new Float64Array(size);
   for (let i = 0; i < size; i++) {

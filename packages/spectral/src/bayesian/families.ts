@@ -1,6 +1,7 @@
-import { argmax, type Random, sum } from '@bochner/numerics';
+import { argmax, extent, type Random, sum } from '@bochner/numerics';
 import { type Average, type Candidate, logSum, logWeights, weigh, withoutNegligible } from './average.js';
-import { type ConjugatePrior, fitByGram, fitStably, noisePosterior } from './conjugate.js';
+import { jointMode } from './closed-form.js';
+import { type ConjugatePrior, fitByGram, fitStably } from './conjugate.js';
 import type { Family } from './gibbs.js';
 import type { LagRegression } from './lags.js';
 import type { Observations } from './observations.js';
@@ -22,10 +23,11 @@ function plainAverage(regression: LagRegression, order?: number): Average {
 function rivalOf({ regression, candidates, probabilities }: Average): Rival {
   const shares = Float64Array.from(probabilities, sum);
   const best = argmax(shares);
-  const { shape, rates } = noisePosterior(candidates[best].fit(regression)!);
+  const { coefficients, variance } = jointMode(candidates[best].fit(regression)!);
   return {
     logEvidence: logSum(logWeights(candidates[best], regression)) - Math.log(shares[best]),
-    noise: rates[regression.order] / shape,
+    noise: variance,
+    precision: variance / Math.max(0.5, extent(coefficients.map((value) => value * value))[1]),
   };
 }
 

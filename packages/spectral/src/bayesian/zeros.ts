@@ -38,15 +38,14 @@ function filteredGram({ gram }: LagRegression, filter: Float64Array, order: numb
   return result;
 }
 
-function candidateAt(partials: Float64Array, maxOrder: number, noise: number): Candidate {
+function candidateAt(partials: Float64Array, maxOrder: number, precision: number): Candidate {
   const order = Math.min(MAX_AR_ORDER, maxOrder >> 2);
   const filter = impulseResponse(
     fromPartials(partials),
     new Float64Array(0),
     Math.min(MAX_FILTER_LENGTH, maxOrder - order + 1),
   );
-  // Each coefficient has a prior variance of about 1.
-  const prior = { precision: new Float64Array(order).fill(noise), alpha: 0, beta: 0 };
+  const prior = { precision: new Float64Array(order).fill(precision), alpha: 0, beta: 0 };
   return {
     logPrior: -Math.log(order + 1),
     fit: (regression) => fitByGram({ gram: filteredGram(regression, filter, order), rows: regression.rows }, prior),
@@ -129,7 +128,7 @@ function integrate(size: number, regression: LagRegression, rival: Rival, source
     for (let n = 0; n < BATCH; n++) {
       const point = proposal.draw(source);
       if (point.some((partial) => Math.abs(partial) >= 1)) continue;
-      const candidate = candidateAt(point, regression.order, rival.noise);
+      const candidate = candidateAt(point, regression.order, rival.precision);
       const logLikelihood = logSum(logWeights(candidate, regression));
       if (Number.isFinite(logLikelihood))
         nodes.push({
@@ -155,19 +154,18 @@ function integrate(size: number, regression: LagRegression, rival: Rival, source
   }
 }
 
-/** The plain autoregressions' evidence, and their noise variance. */
+/** The plain autoregressions' evidence and noise variance, and the prior precision that suits their largest coefficient. */
 export interface Rival {
   logEvidence: number;
   noise: number;
+  precision: number;
 }
 
 /** Candidates that together have as much prior probability as the plain autoregressions. */
 export function candidatesWithZeros(regression: LagRegression, rival: Rival, source: Random): Candidate[] {
   if (regression.order < SMALLEST_ORDER) return [];
-  return MA_ORDERS.flatMap((size) =>
-    integrate(size, regression, rival, source).map(({ candidate, coverage }) => ({
-      ...candidate,
-      logPrior: candidate.logPrior - Math.log(coverage * MA_ORDERS.length),
-    })),
-  );
+  const share = ({ candidate, coverage }: Pick<Node, 'candidate' | 'coverage'>, weight: number): Candidate => ({ ...candidate, logPrior: candidate.logPrior + Math.log(weight / coverage) });
+  // Without θ = 0 among them, these would beat a true short autoregression just by their better prior for it.
+  const withoutZeros = share({ candidate: candidateAt(new Float64Array(0), regression.order, rival.precision), coverage: 1 }, 0.5);
+  return [withoutZeros, ...MA_ORDERS.flatMap((size) => integrate(size, regression, rival, source).map((node) => share(node, 0.5 / MA_ORDERS.length)))];
 }

@@ -1,5 +1,5 @@
 // The spectra of many draws at many frequencies, as matrix products. They are kept as 1/S, which is smooth where S is sharp.
-import { block, type Block, multiply, type NDArray, rowsOf, SimdModule, tabulate, transpose } from '@bochner/numerics';
+import { block, type Block, multiply, type NDArray, rowsOf, SimdModule, spreadOver, tabulate, transpose } from '@bochner/numerics';
 import { binaries } from '../generated/magnitudes.js';
 
 /** Draws from the posterior of xₜ = Σ arₖ xₜ₋ₖ + εₜ + Σ maₖ εₜ₋ₖ, one a row. `variance` is that of ε. */
@@ -14,12 +14,6 @@ export interface Draws {
  * of the second. f is in cycles per sample.
  */
 export type Filters = Block[];
-
-/** At most `most` indices, spread evenly over `count`. */
-export function spreadOver(count: number, most = count): Float64Array {
-  const taken = Math.min(count, most);
-  return tabulate(taken, (index) => Math.floor(((index + 0.5) * count) / taken));
-}
 
 function polynomials(
   { data, shape: [, order] }: NDArray,

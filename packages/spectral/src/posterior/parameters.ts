@@ -7,14 +7,14 @@ import {
   type Interval,
   is,
   type NDArray,
-  readOptions,
+  readOptions, spreadOver,
   type Result,
   resultOf,
   rowQuantiles,
   transpose,
 } from '@bochner/numerics';
 import { toPartials } from '../arma/levinson.js';
-import { type Draws, spreadOver } from './filters.js';
+import type { Draws } from './filters.js';
 import { coefficientsOf, type Fitted } from './fitted.js';
 
 /** Lag 1 comes first. */

@@ -4,7 +4,7 @@ import {
   extent,
   is,
   random,
-  readOptions,
+  readOptions, spreadOver,
   type Result,
   resultOf,
   rowQuantiles,
@@ -16,7 +16,7 @@ import { removeTrend } from '../detrend.js';
 import { meanSquare } from '../gaps/completion.js';
 import { GapSampler } from '../gaps/gap-sampler.js';
 import type { Series } from '../series.js';
-import { type Draws, spreadOver } from './filters.js';
+import type { Draws } from './filters.js';
 import { coefficientsOf, type Fitted } from './fitted.js';
 import { stationaryDraws } from './parameters.js';
 

@@ -1,8 +1,7 @@
-import { is, random, readOptions, tabulate } from '@bochner/numerics';
+import { is, random, readOptions, spreadOver, tabulate } from '@bochner/numerics';
 import { predictAt } from '../arma/levinson.js';
 import { defaultLags } from '../classical/autoregression.js';
 import { acf, type Correlation } from '../classical/correlation.js';
-import { spreadOver } from './filters.js';
 import type { Fitted } from './fitted.js';
 import { autoregressionOf, samplerOf, sourceRules } from './predictive.js';
 

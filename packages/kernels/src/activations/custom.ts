@@ -1,0 +1,44 @@
+import type { Activation } from './activation.js';
+import { byQuadrature, bySeries, coefficientsNeeded } from './hermite.js';
+
+export interface Custom {
+  at(x: number): number;
+  kinks: readonly number[];
+}
+
+const STEP = 1e-5;
+
+/** By second-order differences, which stay on one side of a kink. */
+function slopeOf({ at, kinks }: Custom, x: number): number {
+  const step = STEP * Math.max(1, Math.abs(x));
+  const near = kinks.find((kink) => Math.abs(x - kink) <= step);
+  if (near === undefined) return (at(x + step) - at(x - step)) / (2 * step);
+  const away = x > near ? step : -step;
+  return (4 * at(x + away) - 3 * at(x) - at(x + 2 * away)) / (2 * away);
+}
+
+export function custom(own: Custom): Activation {
+  const { at, kinks } = own;
+  return {
+    at,
+    slopeAt: (x) => slopeOf(own, x),
+    kinks: kinks.length > 0 ? kinks : undefined,
+    expectations(variances, scale) {
+      if (kinks.length > 0) return byQuadrature(variances, scale);
+      const series = bySeries(at, variances, scale);
+      if (series.formula === 'hermite') return series;
+      const largest = variances.reduce((a, b) => Math.max(a, b));
+      throw new RangeError(`activation: at a variance of ${largest.toPrecision(3)} the function is too sharp for its series. Scale the inputs down, or list where it bends in kinks.`);
+    },
+  };
+}
+
+/** Says why the function cannot serve, if it cannot. */
+export function objectionTo({ at, kinks }: Custom): string | undefined {
+  const bad = [0, 1, -1, 10, -10].find((x) => !Number.isFinite(at(x)));
+  if (bad !== undefined) return `the function must give a finite number, but gives ${at(bad)} at ${bad}.`;
+  const jump = kinks.find((kink) => Math.abs(at(kink + 1e-9) - at(kink - 1e-9)) > 1e-6 * (1 + Math.abs(at(kink))));
+  if (jump !== undefined) return `the function jumps at ${jump}, so it has no tangent kernel. For a step, use sign().`;
+  if (kinks.length > 0 || coefficientsNeeded(at, 1)) return undefined;
+  return 'the function is not smooth. List the points where it or a derivative jumps, as in { kinks: [0] }.';
+}

@@ -1,0 +1,22 @@
+import { block, type Block, dot, type Examples, multiply, multiplyByTranspose, rowOf, rowsOf, share } from '@bochner/numerics';
+import type { Span } from './blocks.js';
+
+/** The examples as rows that workers can read. */
+export function sharedRows({ data, shape }: Examples): Block {
+  return block(shape[0], data.length / shape[0], share(data));
+}
+
+export function squaredNorms(inputs: Block): Float64Array {
+  const norms = new Float64Array(inputs.rows);
+  for (let i = 0; i < norms.length; i++) norms[i] = dot(rowOf(inputs, i), rowOf(inputs, i));
+  return norms;
+}
+
+export function innerProducts(sets: Block[], rows: Span, columns: Span, onDiagonal: boolean, scale: number, into: Block = block(rows.count, columns.count, new Float64Array(rows.count * columns.count))): Block {
+  const left = rowsOf(sets[rows.set], rows.first, rows.count);
+  return onDiagonal ? multiplyByTranspose(left, { into, scale }) : multiply(left, rowsOf(sets[columns.set], columns.first, columns.count), { into, scale, transposeB: true });
+}
+
+export function productCost({ columns }: Block): number {
+  return 2 + 0.03 * columns;
+}
