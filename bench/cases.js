@@ -13,11 +13,25 @@ export const CASES = {
   'relu-kernel': { target: 3, prepare: kernelCase(mlp({ hiddenLayers: 10, weightStd: Math.SQRT2, biasStd })) },
   'erf-kernel': { target: 2, prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'erf', biasStd })) },
   // The baseline's quadrature is good to 1e-5.
-  'tanh-kernel': { target: 30, tolerance: 1e-4, prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'tanh', biasStd })) },
-  'conv-kernel': { target: 4, prepare: kernelCase(serial(repeat(3, conv({ weightStd: Math.SQRT2, biasStd }), relu()), globalAvgPool(), dense({ biasStd }))) },
+  'tanh-kernel': {
+    target: 30,
+    tolerance: 1e-4,
+    prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'tanh', biasStd })),
+  },
+  'conv-kernel': {
+    target: 4,
+    prepare: kernelCase(
+      serial(repeat(3, conv({ weightStd: Math.SQRT2, biasStd }), relu()), globalAvgPool(), dense({ biasStd })),
+    ),
+  },
   'ntk-fit': {
     target: 1.6,
-    prepare: ({ x, y, z }) => () => gpRegression(mlp({ hiddenLayers: 3, activation: 'erf', biasStd }).ntk, { x, y }, { noiseVariance: 1e-4 }).mean(z).get(0, 0),
+    prepare:
+      ({ x, y, z }) =>
+      () =>
+        gpRegression(mlp({ hiddenLayers: 3, activation: 'erf', biasStd }).ntk, { x, y }, { noiseVariance: 1e-4 })
+          .mean(z)
+          .get(0, 0),
   },
   nuts: {
     target: 3,

@@ -4,7 +4,13 @@ import { load } from './cases.js';
 
 const { datasets, cases } = load('gp');
 
-for (const { id, dataset, kernel: { type, ...options }, noiseVariance, expected } of cases) {
+for (const {
+  id,
+  dataset,
+  kernel: { type, ...options },
+  noiseVariance,
+  expected,
+} of cases) {
   test(id, () => {
     const { xTrain, yTrain, xTest } = datasets[dataset];
     const kernel = bochner[type](options);
@@ -15,6 +21,12 @@ for (const { id, dataset, kernel: { type, ...options }, noiseVariance, expected 
     expect(gp.covariance(xTest)).toAgreeWith(expected.cov);
     expect(gp.predict(xTest).std.map((std) => std * std)).toAgreeWith(expected.cov.map((row, index) => row[index]));
     expect(gp.logEvidence).toAgreeWith(expected.logMarginalLikelihood);
-    if (expected.gradient) expect(gp.hyperparameters().filter(({ name }) => name !== 'amplitude').map(({ gradient }) => gradient)).toAgreeWith(expected.gradient);
+    if (expected.gradient)
+      expect(
+        gp
+          .hyperparameters()
+          .filter(({ name }) => name !== 'amplitude')
+          .map(({ gradient }) => gradient),
+      ).toAgreeWith(expected.gradient);
   });
 }

@@ -1,11 +1,25 @@
 import * as bochner from 'bochner';
 
-const weights = ({ width, wStd, bStd, parameterization }) => ({ width, weightStd: wStd, biasStd: bStd ?? undefined, parameterization });
-const shaped = (make) => ({ a, b, c }) => make({ a, b, c });
+const weights = ({ width, wStd, bStd, parameterization }) => ({
+  width,
+  weightStd: wStd,
+  biasStd: bStd ?? undefined,
+  parameterization,
+});
+const shaped =
+  (make) =>
+  ({ a, b, c }) =>
+    make({ a, b, c });
 
 const LAYERS = {
   Dense: (layer) => bochner.dense(weights(layer)),
-  Conv: (layer) => bochner.conv({ ...weights(layer), filter: layer.filter, strides: layer.strides, padding: layer.padding.toLowerCase() }),
+  Conv: (layer) =>
+    bochner.conv({
+      ...weights(layer),
+      filter: layer.filter,
+      strides: layer.strides,
+      padding: layer.padding.toLowerCase(),
+    }),
   AvgPool: ({ window, strides, padding }) => bochner.avgPool({ window, strides, padding: padding.toLowerCase() }),
   GlobalAvgPool: bochner.globalAvgPool,
   Flatten: bochner.flatten,

@@ -1,4 +1,4 @@
-import { kernelFlow } from 'bochner';
+import { gpRegression, kernelFlow } from 'bochner';
 import { expect } from 'vitest';
 import { load, testCases } from './cases.js';
 import { networkOf } from './networks.js';
@@ -6,8 +6,17 @@ import { networkOf } from './networks.js';
 const { datasets, cases } = load('predictions');
 
 testCases(
-  cases.filter(({ params }) => params.momentum === null),
+  cases.filter(({ kind, params }) => params.momentum === null || (kind === 'gpInference' && params.get !== 'ntk')),
   {
+    gpInference({ dataset, params: { diagReg, diagRegAbsolute, get }, expected }) {
+      const { layers, xTrain, yTrain, xTest } = datasets[dataset];
+      const kernel = networkOf(layers)[get === 'nngp' ? 'nngp' : 'ntk'];
+      const noiseVariance =
+        diagReg * (diagRegAbsolute ? 1 : kernel.diagonal(xTrain).reduce((a, b) => a + b) / xTrain.length);
+      const gp = gpRegression(kernel, { x: xTrain, y: yTrain }, { noiseVariance });
+      expect(gp.mean(xTest)).toAgreeWith(expected.testMean);
+      expect(gp.covariance(xTest)).toAgreeWith(expected.testCov);
+    },
     flow({ dataset, params: { loss, divideBy, learningRate, times, start }, expected }) {
       const { layers, xTrain, yTrain, xTest, f0Train, f0Test } = datasets[dataset];
       const flow = kernelFlow(

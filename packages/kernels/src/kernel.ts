@@ -34,8 +34,15 @@ export class Kernel {
 
   /** The product with another kernel, or with a positive number. */
   times(other: Kernel | number): Kernel {
-    if (typeof other === 'number' && !is.positive.accepts(other)) throw new RangeError(`times: a number must be positive, got ${other}.`);
-    if (typeof other === 'number') return new Kernel(this.name, { type: 'combination', operation: 'product', parts: [this.description], scale: other });
+    if (typeof other === 'number' && !is.positive.accepts(other))
+      throw new RangeError(`times: a number must be positive, got ${other}.`);
+    if (typeof other === 'number')
+      return new Kernel(this.name, {
+        type: 'combination',
+        operation: 'product',
+        parts: [this.description],
+        scale: other,
+      });
     const parts = [this.description, requireKernel('times', other).description];
     return new Kernel(`${this.name} × ${other.name}`, { type: 'combination', operation: 'product', parts, scale: 1 });
   }

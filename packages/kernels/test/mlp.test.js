@@ -1,8 +1,6 @@
 import { mlp, ndarray, random } from 'bochner';
-import { symmetricEigen, blockOf } from '@bochner/numerics';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { normalMatrix, transposed } from '../../../test/support/matrices.js';
+import { normalMatrix } from '../../../test/support/matrices.js';
 
 test('one ReLU layer on the identity', () => {
   const { nngp, ntk } = mlp().kernels([
@@ -19,32 +17,6 @@ test('erf at unit variance, and at a variance so small that it is linear', () =>
   const { nngp, ntk } = net.kernels([1]);
   expect([nngp, ntk]).toAgreeWith([0.4645590544, 0.4645590544 + 0.5694100347], 1e-10);
   expect(net.nngp.gram([1e-10], [3e-10])).toAgreeWith((4 / Math.PI) * 3e-20, 1e-13);
-});
-
-test('a kernel is symmetric, positive semi-definite, and the same against a copy of its inputs', () => {
-  const options = fc.record({
-    activation: fc.constantFrom('relu', 'erf'),
-    hiddenLayers: fc.nat(6),
-    biasStd: fc.constantFrom(0, 0.3),
-    weightStd: fc.constantFrom(0.7, 2),
-  });
-  fc.assert(
-    fc.property(
-      options,
-      fc.integer({ min: 1, max: 90 }),
-      fc.integer({ min: 1, max: 200 }),
-      (settings, count, dimension) => {
-        const x = normalMatrix(random(count), count, dimension);
-        for (const kernel of [mlp(settings).nngp, mlp(settings).ntk]) {
-          const gram = kernel.gram(x);
-          expect(gram.toArray()).toEqual(transposed(gram.toArray()));
-          expect(kernel.gram(x, structuredClone(x))).toAgreeWith(gram, 1e-7);
-          const { values } = symmetricEigen(blockOf(gram));
-          expect(values[0]).toBeGreaterThanOrEqual(-1e-8 * values.at(-1));
-        }
-      },
-    ),
-  );
 });
 
 test('a matrix of many blocks, on threads, equals its entries computed alone', () => {

@@ -40,6 +40,8 @@ export interface MatrixAxis {
 export interface MatrixView {
   type: 'matrix';
   valueTitle?: string;
+  /** The value at which the colours turn from blue to red, if one is special. */
+  midpoint?: number;
   panels: { title: string; rows: MatrixAxis; columns: MatrixAxis; symmetric: boolean; values: Values }[];
 }
 

@@ -4,6 +4,8 @@ import { drawCoefficients, drawCorrelations, drawCriteria, drawOrders } from './
 import { drawPoles } from './figures/poles.js';
 import { drawSpectrograms } from './figures/spectrogram.js';
 import { drawTraces } from './figures/traces.js';
+import { drawProcesses } from './figures/gaussian-process.js';
+import { drawEigenvalues, drawPhases, drawPropagation } from './figures/kernel-analysis.js';
 import { drawLosses } from './figures/losses.js';
 import { drawMatrices } from './figures/matrix.js';
 import { PLOT_RULES, type PlotOptions } from './figures/options.js';
@@ -24,6 +26,10 @@ const DRAWERS: [Drawer, string[]][] = [
   [drawPoles, ['poles']],
   [drawTraces, ['chains']],
   [drawMatrices, ['kernelMatrix']],
+  [drawProcesses, ['gaussianProcess', 'functionDraws']],
+  [drawEigenvalues, ['eigenvalues']],
+  [drawPropagation, ['propagation']],
+  [drawPhases, ['phaseDiagram']],
   [drawLosses, ['training', 'flow']],
 ];
 

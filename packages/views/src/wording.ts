@@ -1,3 +1,4 @@
+import type { GpClassifier } from '@bochner/kernels';
 import type { Interval, Result } from '@bochner/numerics';
 import type { BandPower, Peak, Spectrum, Units } from '@bochner/spectral';
 
@@ -68,4 +69,12 @@ export function describeBandPowers(bands: readonly BandPower[]): string {
     );
   });
   return withWarnings([lines.join('\n')], bands);
+}
+
+export function describeClassifiers(classifiers: readonly GpClassifier[]): string {
+  const lines = classifiers.map(
+    ({ classes, regression, leaveOneOutAccuracy }) =>
+      `${regression.kernel.name} classifier of ${classes.length} classes, fitted to ${regression.x.shape[0]} examples. Leave-one-out accuracy ${(100 * leaveOneOutAccuracy).toFixed(1)}%.`,
+  );
+  return withWarnings([lines.join('\n')], classifiers);
 }

@@ -33,11 +33,17 @@ export function allocateTerms(inputs: number, count: number): Float64Array {
 }
 
 /** Expectations whose terms are plain functions of the variance. */
-export function closedForm(formula: string, parameters: number[], variances: Float64Array, ...termsOf: ((variance: number) => number)[]): Expectations {
+export function closedForm(
+  formula: string,
+  parameters: number[],
+  variances: Float64Array,
+  ...termsOf: ((variance: number) => number)[]
+): Expectations {
   const count = termsOf.length;
   const terms = allocateTerms(variances.length, count);
   for (let term = 0; term < count; term++) {
-    for (let input = 0; input < variances.length; input++) terms[termIndex(input, term, count)] = termsOf[term](Math.max(0, variances[input]));
+    for (let input = 0; input < variances.length; input++)
+      terms[termIndex(input, term, count)] = termsOf[term](Math.max(0, variances[input]));
   }
   return { formula, parameters, terms, count };
 }

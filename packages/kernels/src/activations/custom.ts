@@ -28,7 +28,9 @@ export function custom(own: Custom): Activation {
       const series = bySeries(at, variances, scale);
       if (series.formula === 'hermite') return series;
       const largest = variances.reduce((a, b) => Math.max(a, b));
-      throw new RangeError(`activation: at a variance of ${largest.toPrecision(3)} the function is too sharp for its series. Scale the inputs down, or list where it bends in kinks.`);
+      throw new RangeError(
+        `activation: at a variance of ${largest.toPrecision(3)} the function is too sharp for its series. Scale the inputs down, or list where it bends in kinks.`,
+      );
     },
   };
 }

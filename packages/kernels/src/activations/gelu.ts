@@ -8,6 +8,14 @@ export function gelu(): Activation {
   return {
     at: (x) => x * normalCdf(x),
     slopeAt: (x) => normalCdf(x) + (x * Math.exp((-x * x) / 2)) / Math.sqrt(2 * Math.PI),
-    expectations: (variances, scale) => closedForm('gelu', [scale / (2 * Math.PI)], variances, (q) => 1 / Math.sqrt(1 + q), (q) => q, (q) => 1 / (1 + q)),
+    expectations: (variances, scale) =>
+      closedForm(
+        'gelu',
+        [scale / (2 * Math.PI)],
+        variances,
+        (q) => 1 / Math.sqrt(1 + q),
+        (q) => q,
+        (q) => 1 / (1 + q),
+      ),
   };
 }

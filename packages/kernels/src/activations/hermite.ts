@@ -30,7 +30,8 @@ function ruleFor(count: number): Rule {
   nodes.forEach((x, node) => {
     const row = rowOf(weights, node);
     row[0] = (step * Math.exp((-x * x) / 2)) / Math.sqrt(2 * Math.PI);
-    for (let k = 1; k < count; k++) row[k] = (x * row[k - 1] - (k > 1 ? Math.sqrt(k - 1) * row[k - 2] : 0)) / Math.sqrt(k);
+    for (let k = 1; k < count; k++)
+      row[k] = (x * row[k - 1] - (k > 1 ? Math.sqrt(k - 1) * row[k - 2] : 0)) / Math.sqrt(k);
   });
   rules.set(count, { nodes, weights });
   return { nodes, weights };
@@ -42,7 +43,8 @@ function coefficientsOf(at: (x: number) => number, deviations: Float64Array, cou
   // Taking φ(0) off keeps rounding out of the small coefficients.
   const centre = at(0);
   for (let row = 0; row < deviations.length; row++) {
-    for (let node = 0; node < nodes.length; node++) samples.data[row * nodes.length + node] = at(deviations[row] * nodes[node]) - centre;
+    for (let node = 0; node < nodes.length; node++)
+      samples.data[row * nodes.length + node] = at(deviations[row] * nodes[node]) - centre;
   }
   const coefficients = multiply(samples, weights);
   for (let row = 0; row < deviations.length; row++) coefficients.data[row * count] += centre;

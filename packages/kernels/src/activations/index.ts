@@ -12,7 +12,9 @@ const FAMILIES = { piecewiseLinear, erf: scaledErf, gelu, sign, sinusoid, expone
 type Families = typeof FAMILIES;
 
 /** A family with its parameters. All but 'custom' are plain data. */
-export type ActivationDescription = { [Family in keyof Families]: { family: Family } & (Parameters<Families[Family]> extends [infer Own] ? Own : unknown) }[keyof Families];
+export type ActivationDescription = {
+  [Family in keyof Families]: { family: Family } & (Parameters<Families[Family]> extends [infer Own] ? Own : unknown);
+}[keyof Families];
 
 export function activationOf(description: ActivationDescription): Activation {
   return (FAMILIES[description.family] as (parameters: unknown) => Activation)(description);

@@ -9,6 +9,13 @@ export function piecewiseLinear({ a, b }: { a: number; b: number }): Activation 
     applyAll(values, slopes) {
       for (let i = 0; i < values.length; i++) values[i] *= slopes[i] = a + (b - a) * Number(values[i] > 0);
     },
-    expectations: (variances, scale) => closedForm('relu', [(scale * bend) / (2 * Math.PI), scale * (a * b + bend / 4)], variances, inverseRoot, Math.sqrt),
+    expectations: (variances, scale) =>
+      closedForm(
+        'relu',
+        [(scale * bend) / (2 * Math.PI), scale * (a * b + bend / 4)],
+        variances,
+        inverseRoot,
+        Math.sqrt,
+      ),
   };
 }

@@ -1,6 +1,21 @@
 // What a kernel matrix says about learning.
 import {
-  type ArrayInput, type Block, blockOf, copyBlock, dot, mean, multiply, multiplyByTranspose, requireFinite, type Result, resultOf, rowOf, symmetricEigen, toExamples, toNDArray, transpose,
+  type ArrayInput,
+  type Block,
+  blockOf,
+  copyBlock,
+  dot,
+  mean,
+  multiply,
+  multiplyByTranspose,
+  requireFinite,
+  type Result,
+  resultOf,
+  rowOf,
+  symmetricEigen,
+  toExamples,
+  toNDArray,
+  transpose,
 } from '@bochner/numerics';
 import { KernelMatrix } from '../kernel-matrix.js';
 
@@ -15,12 +30,18 @@ function squareOf(caller: string, input: ArrayInput): Block {
   requireFinite(`${caller}: the matrix`, matrix);
   const isAcrossSets = matrix instanceof KernelMatrix && matrix.columnInputs;
   if (matrix.shape.length === 2 && matrix.shape[0] === matrix.shape[1] && !isAcrossSets) return blockOf(matrix);
-  throw new RangeError(`${caller}: expected the square matrix of one set of inputs, as gram(x) gives, got the shape [${matrix.shape.join(', ')}].`);
+  throw new RangeError(
+    `${caller}: expected the square matrix of one set of inputs, as gram(x) gives, got the shape [${matrix.shape.join(', ')}].`,
+  );
 }
 
 export function eigenvalues(matrix: ArrayInput): Eigenvalues {
   const { values } = symmetricEigen(squareOf('eigenvalues', matrix), { vectors: false });
-  return { ...resultOf('eigenvalues'), name: matrix instanceof KernelMatrix ? matrix.name : 'Kernel', values: values.toReversed() };
+  return {
+    ...resultOf('eigenvalues'),
+    name: matrix instanceof KernelMatrix ? matrix.name : 'Kernel',
+    values: values.toReversed(),
+  };
 }
 
 function centreRows(matrix: Block): Block {
@@ -36,7 +57,8 @@ function centreRows(matrix: Block): Block {
 export function alignment(matrix: ArrayInput, y: ArrayInput): number {
   const kernel = centreRows(transpose(centreRows(copyBlock(squareOf('alignment', matrix)))));
   const targets = centreRows(transpose(blockOf(toExamples('alignment: y', y))));
-  if (targets.columns !== kernel.rows) throw new RangeError(`alignment: the matrix has ${kernel.rows} rows, but y has ${targets.columns}.`);
+  if (targets.columns !== kernel.rows)
+    throw new RangeError(`alignment: the matrix has ${kernel.rows} rows, but y has ${targets.columns}.`);
   const products = multiplyByTranspose(targets).data;
   const norms = Math.sqrt(dot(kernel.data, kernel.data)) * Math.sqrt(dot(products, products));
   if (norms === 0) throw new RangeError('alignment: the kernel or the targets are constant, so it is not defined.');

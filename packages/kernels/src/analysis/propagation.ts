@@ -5,9 +5,18 @@ import { even, simd, Strip, Sweeper, sweeperLength } from '../engine/strip.js';
 import { type ActivationInput, isActivation, toActivationLayer } from '../layers/activation.js';
 
 /** E[φ(u) φ(v)] and E[φ′(u) φ′(v)], entry by entry, where u and v have the same variance. */
-function moments(activation: ActivationDescription, variances: Float64Array, covariances: Float64Array): Float64Array[] {
+function moments(
+  activation: ActivationDescription,
+  variances: Float64Array,
+  covariances: Float64Array,
+): Float64Array[] {
   const expectations = activationOf(activation).expectations(variances, 1);
-  const [nngp, ntk, terms, room] = simd.scratch(even(variances.length), even(variances.length), expectations.terms.length, sweeperLength(expectations.count));
+  const [nngp, ntk, terms, room] = simd.scratch(
+    even(variances.length),
+    even(variances.length),
+    expectations.terms.length,
+    sweeperLength(expectations.count),
+  );
   nngp.set(covariances);
   terms.set(expectations.terms);
   const strip = new Strip(nngp, ntk.fill(1)).reshape(1, variances.length, true);
@@ -50,22 +59,36 @@ export function propagate(options: PropagationOptions = {}): Propagation {
     correlation: is.numberThat('a number from −1 to 1', (value) => Math.abs(value) <= 1).or(0.5),
   });
   const { name, activation } = toActivationLayer(start.activation);
-  const [variance, correlation] = [start.variance, start.correlation].map((first) => new Float64Array(depth + 1).fill(first));
+  const [variance, correlation] = [start.variance, start.correlation].map((first) =>
+    new Float64Array(depth + 1).fill(first),
+  );
   let chi = NaN;
   withProgress('Propagating', (report) => {
     for (let layer = 0; layer < depth; layer++) {
       report(layer / depth);
       const q = variance[layer];
-      const [[own, shared], [slope]] = moments(activation, Float64Array.of(q, q), Float64Array.of(q, q * correlation[layer]));
+      const [[own, shared], [slope]] = moments(
+        activation,
+        Float64Array.of(q, q),
+        Float64Array.of(q, q * correlation[layer]),
+      );
       variance[layer + 1] = weightStd ** 2 * own + biasStd ** 2;
       if (!(variance[layer + 1] < 1e290 && variance[layer + 1] > 1e-290)) {
-        throw new RangeError(`propagate: the variance leaves the range of numbers at layer ${layer + 1}. Lower the depth, or change weightStd.`);
+        throw new RangeError(
+          `propagate: the variance leaves the range of numbers at layer ${layer + 1}. Lower the depth, or change weightStd.`,
+        );
       }
       correlation[layer + 1] = (weightStd ** 2 * shared + biasStd ** 2) / variance[layer + 1];
       chi = weightStd ** 2 * slope;
     }
   });
-  return { ...resultOf('propagation'), name: `${name}, σ_w² = ${Number((weightStd ** 2).toPrecision(3))}`, variance, correlation, chi };
+  return {
+    ...resultOf('propagation'),
+    name: `${name}, σ_w² = ${Number((weightStd ** 2).toPrecision(3))}`,
+    variance,
+    correlation,
+    chi,
+  };
 }
 
 export interface PhaseOptions {
@@ -98,29 +121,47 @@ function interpolate(table: Float64Array, position: number): number {
 
 /** The ordered and the chaotic phase over the weight and the bias variance. */
 export function phaseDiagram(options: PhaseOptions = {}): PhaseDiagram {
-  const range = is.satisfying<readonly [number, number]>(is.interval.expected, (pair) => is.interval.accepts(pair) && (pair as number[])[1] < Infinity);
-  const settings = readOptions('phaseDiagram', options, { activation: isActivation.or('tanh'), weightVariance: range.or([0, 4]), biasVariance: range.or([0, 1]), points: is.integer(2, 1000).or(81) });
+  const range = is.satisfying<readonly [number, number]>(
+    is.interval.expected,
+    (pair) => is.interval.accepts(pair) && (pair as number[])[1] < Infinity,
+  );
+  const settings = readOptions('phaseDiagram', options, {
+    activation: isActivation.or('tanh'),
+    weightVariance: range.or([0, 4]),
+    biasVariance: range.or([0, 1]),
+    points: is.integer(2, 1000).or(81),
+  });
   const { name, activation } = toActivationLayer(settings.activation);
   const variances = LOG_VARIANCES.map(Math.exp);
   // A function of the user's may be too sharp for its series at the largest variances, which quadrature is not.
-  const [values, slopes] = moments(activation.family === 'custom' ? { ...activation, kinks: [0, ...activation.kinks] } : activation, variances, variances);
+  const [values, slopes] = moments(
+    activation.family === 'custom' ? { ...activation, kinks: [0, ...activation.kinks] } : activation,
+    variances,
+    variances,
+  );
   const start = LOG_VARIANCES.findIndex((log) => log >= 0);
 
   function chiAt(weight: number, bias: number): number {
     const growth = (at: number): number => (weight * values[at] + bias) / variances[at] - 1;
     const direction = growth(start) > 0 ? 1 : -1;
     let at = start;
-    while (at + direction >= 0 && at + direction < variances.length && direction * growth(at + direction) > 0) at += direction;
+    while (at + direction >= 0 && at + direction < variances.length && direction * growth(at + direction) > 0)
+      at += direction;
     const crossing = growth(at) / (growth(at) - growth(at + direction));
     return weight * interpolate(slopes, at + direction * (crossing || 0));
   }
 
-  const [weightVariance, biasVariance] = [settings.weightVariance, settings.biasVariance].map(([low, high]) => linspace(low, high, settings.points));
+  const [weightVariance, biasVariance] = [settings.weightVariance, settings.biasVariance].map(([low, high]) =>
+    linspace(low, high, settings.points),
+  );
   const rows = Array.from(biasVariance, (bias) => weightVariance.map((weight) => chiAt(weight, bias)));
   const critical = rows.map((row) => {
     const above = row.findIndex((chi) => chi >= 1);
     return above > 0 ? interpolate(weightVariance, above - (row[above] - 1) / (row[above] - row[above - 1])) : null;
   });
-  const chi = new NDArray(tabulate(rows.length ** 2, (at) => rows[Math.floor(at / rows.length)][at % rows.length]), [rows.length, rows.length]);
+  const chi = new NDArray(
+    tabulate(rows.length ** 2, (at) => rows[Math.floor(at / rows.length)][at % rows.length]),
+    [rows.length, rows.length],
+  );
   return { ...resultOf('phaseDiagram'), name, weightVariance, biasVariance, chi, critical };
 }

@@ -29,19 +29,31 @@ function reachOf(description: Description): 'finite' | 'endless' | undefined {
   if (description.type !== 'combination') return undefined;
   const parts = description.parts.map(reachOf);
   if (parts.includes(undefined)) return undefined;
-  return (description.operation === 'sum' ? !parts.includes('endless') : parts.includes('finite')) ? 'finite' : 'endless';
+  return (description.operation === 'sum' ? !parts.includes('endless') : parts.includes('finite'))
+    ? 'finite'
+    : 'endless';
 }
 
 /** Bochner's theorem, for the sampled process: the transform of the covariances at whole lags, aliasing included. */
 export function spectralDensityOf(kernel: Kernel, options: DensityOptions): SpectralDensity {
-  const { fs, points, noiseVariance } = readOptions('spectralDensity', options, { fs: is.positive.or(1), points: is.integer(2, 2 ** 22).or(1025), noiseVariance: is.nonNegative.or(0) });
+  const { fs, points, noiseVariance } = readOptions('spectralDensity', options, {
+    fs: is.positive.or(1),
+    points: is.integer(2, 2 ** 22).or(1025),
+    noiseVariance: is.nonNegative.or(0),
+  });
   const reach = reachOf(kernel.description);
   if (!reach) throw new RangeError(`spectralDensity: ${kernel.name} is not stationary, so it has no spectrum.`);
-  if (reach === 'endless') throw new RangeError('spectralDensity: a periodic kernel has lines and no density. Multiply it by one that decays, such as squaredExponential().');
+  if (reach === 'endless')
+    throw new RangeError(
+      'spectralDensity: a periodic kernel has lines and no density. Multiply it by one that decays, such as squaredExponential().',
+    );
   let covariances: Float64Array;
   let hasDecayed = false;
   for (let lags = 256; ; lags *= 4) {
-    covariances = kernel.gram([0], tabulate(lags, (lag) => lag / fs)).data;
+    covariances = kernel.gram(
+      [0],
+      tabulate(lags, (lag) => lag / fs),
+    ).data;
     hasDecayed = covariances.subarray(lags / 2).every((value) => Math.abs(value) < NEGLIGIBLE * covariances[0]);
     if (hasDecayed || lags === MOST_LAGS) break;
   }
@@ -52,6 +64,16 @@ export function spectralDensityOf(kernel: Kernel, options: DensityOptions): Spec
   });
   const transform = realFft(folded);
   const power = tabulate(points, (bin) => (2 / fs) * Math.max(transform[2 * bin], 1e-16 * transform[0]));
-  const warnings = covariances[MOST_LAGS / 2] > 1e-6 * covariances[0] ? ['The kernel decays so slowly that the density near frequency 0 is too low.'] : [];
-  return { ...resultOf('spectrum', warnings), method: kernel.name, units: {}, scaling: 'density', frequency: linspace(0, fs / 2, points), power };
+  const warnings =
+    covariances[MOST_LAGS / 2] > 1e-6 * covariances[0]
+      ? ['The kernel decays so slowly that the density near frequency 0 is too low.']
+      : [];
+  return {
+    ...resultOf('spectrum', warnings),
+    method: kernel.name,
+    units: {},
+    scaling: 'density',
+    frequency: linspace(0, fs / 2, points),
+    power,
+  };
 }

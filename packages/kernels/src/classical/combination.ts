@@ -34,13 +34,23 @@ export function combination(any: KernelType<Description, Prepared>): KernelType<
         operation,
         scale,
         parts,
-        diagonals: sets.map((_, set) => [rescale(parts.map(({ diagonals }): Float64Array => diagonals[set][0].slice()).reduce((a, b) => combine(a, b, operation)), scale)]),
+        diagonals: sets.map((_, set) => [
+          rescale(
+            parts
+              .map(({ diagonals }): Float64Array => diagonals[set][0].slice())
+              .reduce((a, b) => combine(a, b, operation)),
+            scale,
+          ),
+        ]),
         nanosecondsPerEntry: parts.reduce((total, part) => total + part.nanosecondsPerEntry, 0),
         onCallingThread: parts.some((part) => part.onCallingThread),
       };
     },
     fill({ operation, scale, parts: [first, ...rest] }, rows, columns, onDiagonal) {
-      const total = copyBlock(any.fill(first, rows, columns, onDiagonal)[0], block(rows.count, columns.count, new Float64Array(rows.count * columns.count)));
+      const total = copyBlock(
+        any.fill(first, rows, columns, onDiagonal)[0],
+        block(rows.count, columns.count, new Float64Array(rows.count * columns.count)),
+      );
       for (const part of rest) {
         const [values] = any.fill(part, rows, columns, onDiagonal);
         for (let row = 0; row < rows.count; row++) combine(rowOf(total, row), rowOf(values, row), operation);

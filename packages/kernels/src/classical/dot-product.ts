@@ -35,7 +35,13 @@ function raise(products: Float64Array, { variance, offset, degree }: DotProduct)
 export const dotProductType: KernelType<DotProduct, Points<DotProduct>> = {
   prepare(description, sets) {
     const inputs = sets.map(sharedRows);
-    return { type: 'dotProduct', description, inputs, diagonals: inputs.map((set) => [raise(squaredNorms(set), description)]), nanosecondsPerEntry: productCost(inputs[0]) };
+    return {
+      type: 'dotProduct',
+      description,
+      inputs,
+      diagonals: inputs.map((set) => [raise(squaredNorms(set), description)]),
+      nanosecondsPerEntry: productCost(inputs[0]),
+    };
   },
   fill({ description, inputs }, rows, columns, onDiagonal) {
     const products = innerProducts(inputs, rows, columns, onDiagonal, 1);
@@ -50,7 +56,10 @@ function nextCosine(order: number, cosine: number): number {
   if (cosine > 1 - 4e-15) return 1;
   const rest = Math.acos(Math.min(1, -cosine));
   const sine = Math.sin(rest);
-  return (order === 0 ? rest : order === 1 ? sine + rest * cosine : sine * cosine + (rest * (1 + 2 * cosine * cosine)) / 3) / Math.PI;
+  return (
+    (order === 0 ? rest : order === 1 ? sine + rest * cosine : sine * cosine + (rest * (1 + 2 * cosine * cosine)) / 3) /
+    Math.PI
+  );
 }
 
 function lastSquare({ order, depth }: ArcCosine, square: number): number {
@@ -63,7 +72,14 @@ export const arcCosineType: KernelType<ArcCosine, Points<ArcCosine> & { norms: F
     const inputs = sets.map(sharedRows);
     const squares = inputs.map(squaredNorms);
     const diagonals = squares.map((set) => [set.map((square) => lastSquare(description, square))]);
-    return { type: 'arcCosine', description, inputs, norms: squares.map((set) => set.map(Math.sqrt)), diagonals, nanosecondsPerEntry: productCost(inputs[0]) + 40 * description.depth };
+    return {
+      type: 'arcCosine',
+      description,
+      inputs,
+      norms: squares.map((set) => set.map(Math.sqrt)),
+      diagonals,
+      nanosecondsPerEntry: productCost(inputs[0]) + 40 * description.depth,
+    };
   },
   fill({ description: { order, depth }, inputs, norms, diagonals }, rows, columns, onDiagonal) {
     const products = innerProducts(inputs, rows, columns, onDiagonal, 1);

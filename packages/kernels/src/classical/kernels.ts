@@ -15,17 +15,29 @@ const STATIONARY = { variance, lengthScale: is.either(is.positive, is.listOf(is.
 
 /** variance · exp(−r²/2), where r is the distance in length scales. */
 export function squaredExponential(options: StationaryOptions = {}): Kernel {
-  return new Kernel('Squared exponential', { type: 'stationary', profile: 'squaredExponential', ...readOptions('squaredExponential', options, STATIONARY) });
+  return new Kernel('Squared exponential', {
+    type: 'stationary',
+    profile: 'squaredExponential',
+    ...readOptions('squaredExponential', options, STATIONARY),
+  });
 }
 
 /** variance · exp(−r). */
 export function exponential(options: StationaryOptions = {}): Kernel {
-  return new Kernel('Exponential', { type: 'stationary', profile: 'matern', nu: 0.5, ...readOptions('exponential', options, STATIONARY) });
+  return new Kernel('Exponential', {
+    type: 'stationary',
+    profile: 'matern',
+    nu: 0.5,
+    ...readOptions('exponential', options, STATIONARY),
+  });
 }
 
 /** variance · 2^(1−ν)/Γ(ν) · sᵛ Kᵥ(s), with s = √(2ν) r. Its draws have ⌈ν⌉ − 1 derivatives. ν defaults to 1.5. */
 export function matern(options: StationaryOptions & { nu?: number } = {}): Kernel {
-  const settings = readOptions('matern', options, { ...STATIONARY, nu: is.numberThat('a number from 0.05 to 10⁶', (nu) => nu >= 0.05 && nu <= 1e6).or(1.5) });
+  const settings = readOptions('matern', options, {
+    ...STATIONARY,
+    nu: is.numberThat('a number from 0.05 to 10⁶', (nu) => nu >= 0.05 && nu <= 1e6).or(1.5),
+  });
   return new Kernel(`Matérn ${settings.nu}`, { type: 'stationary', profile: 'matern', ...settings });
 }
 
@@ -37,28 +49,47 @@ export function rationalQuadratic(options: StationaryOptions & { alpha?: number 
 
 /** variance · exp(−2 Σ sin²(π Δ/period)/lengthScale²), summed over the differences Δ of the inputs. The period defaults to 1. */
 export function periodic(options: StationaryOptions & { period?: number } = {}): Kernel {
-  return new Kernel('Periodic', { type: 'stationary', profile: 'periodic', ...readOptions('periodic', options, { ...STATIONARY, period: is.positive.or(1) }) });
+  return new Kernel('Periodic', {
+    type: 'stationary',
+    profile: 'periodic',
+    ...readOptions('periodic', options, { ...STATIONARY, period: is.positive.or(1) }),
+  });
 }
 
 /** variance · min(s, t), for one input. The two sides of zero are independent. */
 export function brownian(options: { variance?: number } = {}): Kernel {
-  return new Kernel('Brownian', { type: 'pairwise', rule: 'brownian', ...readOptions('brownian', options, { variance }) });
+  return new Kernel('Brownian', {
+    type: 'pairwise',
+    rule: 'brownian',
+    ...readOptions('brownian', options, { variance }),
+  });
 }
 
 /** variance · x·x′ + offset. The offset defaults to 0. */
 export function linear(options: { variance?: number; offset?: number } = {}): Kernel {
-  return new Kernel('Linear', { type: 'dotProduct', degree: 1, ...readOptions('linear', options, { variance, offset: is.nonNegative.or(0) }) });
+  return new Kernel('Linear', {
+    type: 'dotProduct',
+    degree: 1,
+    ...readOptions('linear', options, { variance, offset: is.nonNegative.or(0) }),
+  });
 }
 
 /** (variance · x·x′ + offset)^degree. The defaults are 1, 1 and 2. */
 export function polynomial(options: { variance?: number; offset?: number; degree?: number } = {}): Kernel {
-  const settings = readOptions('polynomial', options, { variance, offset: is.nonNegative.or(1), degree: is.integer(1, 100).or(2) });
+  const settings = readOptions('polynomial', options, {
+    variance,
+    offset: is.nonNegative.or(1),
+    degree: is.integer(1, 100).or(2),
+  });
   return new Kernel('Polynomial', { type: 'dotProduct', ...settings });
 }
 
 /** Cho and Saul's (‖x‖‖x′‖)ⁿ Jₙ(θ)/π of order n = 0, 1 or 2, composed `depth` times. Both default to 1. */
 export function arcCosine(options: { order?: number; depth?: number } = {}): Kernel {
-  const settings = readOptions('arcCosine', options, { order: is.integer(0, 2).or(1), depth: is.integer(1, 10000).or(1) });
+  const settings = readOptions('arcCosine', options, {
+    order: is.integer(0, 2).or(1),
+    depth: is.integer(1, 10000).or(1),
+  });
   return new Kernel(`Arc-cosine ${settings.order}`, { type: 'arcCosine', ...settings });
 }
 
@@ -72,11 +103,20 @@ export function customKernel(at: KernelFunction): Kernel {
 export function precomputed(values: ArrayInput): Kernel {
   const matrix = ndarray(values);
   requireFinite('precomputed: matrix', matrix);
-  const { data, shape: [size, columns, deeper] } = matrix;
-  if (size !== columns || deeper) throw new RangeError(`precomputed: expected a square matrix, got the shape [${matrix.shape.join(', ')}].`);
+  const {
+    data,
+    shape: [size, columns, deeper],
+  } = matrix;
+  if (size !== columns || deeper)
+    throw new RangeError(`precomputed: expected a square matrix, got the shape [${matrix.shape.join(', ')}].`);
   const tolerance = 1e-6 * Math.max(...extent(data).map(Math.abs));
-  const uneven = data.findIndex((value, at) => Math.abs(value - data[(at % size) * size + Math.floor(at / size)]) > tolerance);
-  if (uneven >= 0) throw new RangeError(`precomputed: the matrix is not symmetric at [${Math.floor(uneven / size)}][${uneven % size}].`);
+  const uneven = data.findIndex(
+    (value, at) => Math.abs(value - data[(at % size) * size + Math.floor(at / size)]) > tolerance,
+  );
+  if (uneven >= 0)
+    throw new RangeError(
+      `precomputed: the matrix is not symmetric at [${Math.floor(uneven / size)}][${uneven % size}].`,
+    );
   factorWithJitter('precomputed', () => blockOf(ndarray(matrix)), 0);
   return new Kernel('Precomputed', { type: 'pairwise', rule: 'precomputed', matrix });
 }

@@ -48,6 +48,9 @@ export class MaternTable {
     this.#ensure(node + 1);
     const nodes = this.#nodes;
     const [t, rise] = [position - node, nodes[2 * node + 2] - nodes[2 * node]];
-    return nodes[2 * node] + t * (rise + (1 - t) * ((1 - t) * (nodes[2 * node + 1] - rise) + t * (rise - nodes[2 * node + 3])));
+    return (
+      nodes[2 * node] +
+      t * (rise + (1 - t) * ((1 - t) * (nodes[2 * node + 1] - rise) + t * (rise - nodes[2 * node + 3])))
+    );
   }
 }

@@ -34,7 +34,8 @@ function applyMatern(squares: Float64Array, nu: number): void {
   for (let i = 0; i < squares.length; i++) squares[i] = Math.min(1e4, Math.sqrt(2 * nu * squares[i]));
   const decays = exponentiate(squares.slice(), -1);
   const [linear, quadratic] = [Number(nu > 1), Number(nu > 2) / 3];
-  for (let i = 0; i < squares.length; i++) squares[i] = (1 + squares[i] * (linear + quadratic * squares[i])) * decays[i];
+  for (let i = 0; i < squares.length; i++)
+    squares[i] = (1 + squares[i] * (linear + quadratic * squares[i])) * decays[i];
 }
 
 function applyProfile(squares: Float64Array, shape: Shape): void {
@@ -48,7 +49,9 @@ function applyProfile(squares: Float64Array, shape: Shape): void {
 function scaled(description: Stationary, inputs: Block, centre: Float64Array): Block {
   const { lengthScale = 1 } = description;
   if (typeof lengthScale !== 'number' && lengthScale.length !== inputs.columns) {
-    throw new RangeError(`The kernel has ${lengthScale.length} length scales, but the examples have ${inputs.columns} values each.`);
+    throw new RangeError(
+      `The kernel has ${lengthScale.length} length scales, but the examples have ${inputs.columns} values each.`,
+    );
   }
   const factors = tabulate(inputs.columns, (j) => 1 / (typeof lengthScale === 'number' ? lengthScale : lengthScale[j]));
   const period = description.profile === 'periodic' ? description.period : 0;
@@ -56,7 +59,11 @@ function scaled(description: Stationary, inputs: Block, centre: Float64Array): B
   for (let i = 0, at = 0; i < inputs.rows; i++) {
     for (let j = 0; j < inputs.columns; j++, at++) {
       const offset = inputs.data[at] - centre[j];
-      if (period) result.data.set([Math.cos, Math.sin].map((wave) => factors[j] * wave((2 * Math.PI * offset) / period)), 2 * at);
+      if (period)
+        result.data.set(
+          [Math.cos, Math.sin].map((wave) => factors[j] * wave((2 * Math.PI * offset) / period)),
+          2 * at,
+        );
       else result.data[at] = factors[j] * offset;
     }
   }
@@ -67,14 +74,17 @@ function squaredDistances({ inputs, norms }: Points, rows: Span, columns: Span, 
   const [left, right] = [inputs[rows.set].data, inputs[columns.set].data];
   const size = inputs[0].columns;
   const isDirect = size <= FEW_DIMENSIONS;
-  const squares = isDirect ? block(rows.count, columns.count, new Float64Array(rows.count * columns.count)) : innerProducts(inputs, rows, columns, onDiagonal, -2);
+  const squares = isDirect
+    ? block(rows.count, columns.count, new Float64Array(rows.count * columns.count))
+    : innerProducts(inputs, rows, columns, onDiagonal, -2);
   const [rowNorms, columnNorms, { data }] = [norms[rows.set], norms[columns.set], squares];
   for (let i = rows.first, at = 0; i < rows.first + rows.count; i++) {
     for (let j = columns.first; j < columns.first + columns.count; j++, at++) {
       const both = rowNorms[i] + columnNorms[j];
       if (!isDirect && (data[at] += both) > NEAR * both) continue;
       let total = 0;
-      for (let k = 0; k < size; k++) total += (left[i * size + k] - right[j * size + k]) * (left[i * size + k] - right[j * size + k]);
+      for (let k = 0; k < size; k++)
+        total += (left[i * size + k] - right[j * size + k]) * (left[i * size + k] - right[j * size + k]);
       data[at] = total;
     }
   }
@@ -86,7 +96,14 @@ export const stationaryType: KernelType<Stationary, Points> = {
     const rows = sets.map(sharedRows);
     const inputs = rows.map((set) => scaled(description, set, rowOf(rows[0], 0)));
     const diagonals = rows.map((set) => [zeros([set.rows]).data.fill(description.variance)]);
-    return { type: 'stationary', description, inputs, norms: inputs.map(squaredNorms), diagonals, nanosecondsPerEntry: 8 + productCost(inputs[0]) };
+    return {
+      type: 'stationary',
+      description,
+      inputs,
+      norms: inputs.map(squaredNorms),
+      diagonals,
+      nanosecondsPerEntry: 8 + productCost(inputs[0]),
+    };
   },
 
   fill(points, rows, columns, onDiagonal) {

@@ -1,6 +1,20 @@
 // Whole matrices from blocks, on every thread. Of a symmetric matrix only one triangle is computed.
 import {
-  allocateShared, type ArrayInput, block, type Block, copyBlock, type Examples, mirrorLower, requireMemory, runTiles, subBlock, sum, type Task, toExamples, transpose, trianglePosition,
+  allocateShared,
+  type ArrayInput,
+  block,
+  type Block,
+  copyBlock,
+  type Examples,
+  mirrorLower,
+  requireMemory,
+  runTiles,
+  subBlock,
+  sum,
+  type Task,
+  toExamples,
+  transpose,
+  trianglePosition,
 } from '@bochner/numerics';
 import { KernelMatrix } from '../kernel-matrix.js';
 import type { Prepared } from './blocks.js';
@@ -35,12 +49,18 @@ export const gramTask: Task<Gram> = {
     const [top, left] = [row * side, column * side];
     const onDiagonal = isSymmetric && top === left;
     const rows = { set: 0, first: top, count: Math.min(side, height - top) };
-    const blocks = fill(prepared, rows, { set: isSymmetric ? 0 : 1, first: left, count: Math.min(side, width - left) }, onDiagonal);
+    const blocks = fill(
+      prepared,
+      rows,
+      { set: isSymmetric ? 0 : 1, first: left, count: Math.min(side, width - left) },
+      onDiagonal,
+    );
     for (let index = 0; index < matrices.length; index++) {
       const target = copyBlock(blocks[index], subBlock(matrices[index], top, left, side, side));
       if (onDiagonal) {
         mirrorLower(target);
-        for (let i = 0; i < target.rows; i++) target.data[i * target.stride + i] = prepared.diagonals[0][index][top + i];
+        for (let i = 0; i < target.rows; i++)
+          target.data[i * target.stride + i] = prepared.diagonals[0][index][top + i];
       } else if (isSymmetric) transpose(blocks[index], subBlock(matrices[index], left, top));
     }
   },
@@ -53,23 +73,42 @@ export function prepareFinite(caller: string, description: Description, sets: Ex
 }
 
 /** The matrices that `description` fills, under these names. */
-export function gramMatrices(caller: string, description: Description, names: string[], x: ArrayInput, z?: ArrayInput): KernelMatrix[] {
+export function gramMatrices(
+  caller: string,
+  description: Description,
+  names: string[],
+  x: ArrayInput,
+  z?: ArrayInput,
+): KernelMatrix[] {
   const sets = [toExamples(`${caller}: x`, x), ...(z === undefined ? [] : [toExamples(`${caller}: z`, z)])];
   const [ofRows, ofColumns = ofRows] = sets;
   const [shapeOfX, shapeOfZ] = [ofRows, ofColumns].map(({ shape }) => `[${shape.slice(1).join(', ')}]`);
-  if (shapeOfX !== shapeOfZ) throw new RangeError(`${caller}: the examples in x have the shape ${shapeOfX}, but those in z have ${shapeOfZ}.`);
+  if (shapeOfX !== shapeOfZ)
+    throw new RangeError(`${caller}: the examples in x have the shape ${shapeOfX}, but those in z have ${shapeOfZ}.`);
   const [height, width] = [ofRows.shape[0], ofColumns.shape[0]];
-  requireMemory(`${caller}: the ${height} × ${width} kernel`, names.length * height * width, 'Use fewer inputs, or compute it in parts by passing two sets.');
+  requireMemory(
+    `${caller}: the ${height} × ${width} kernel`,
+    names.length * height * width,
+    'Use fewer inputs, or compute it in parts by passing two sets.',
+  );
 
   const prepared = prepareFinite(caller, description, sets);
   const cost = prepared.nanosecondsPerEntry;
-  const side = 2 * Math.ceil(Math.min(LARGEST_SIDE, Math.sqrt(TILE_NANOSECONDS / cost), Math.max(64, Math.max(height, width) / 4)) / 2);
+  const side =
+    2 *
+    Math.ceil(
+      Math.min(LARGEST_SIDE, Math.sqrt(TILE_NANOSECONDS / cost), Math.max(64, Math.max(height, width) / 4)) / 2,
+    );
   const down = Math.ceil(height / side);
   const matrices = names.map(() => block(height, width, allocateShared(height * width)));
-  runTiles(gramTask, { prepared, side, matrices }, {
-    label: 'Kernel matrix',
-    tiles: sets.length === 1 ? (down * (down + 1)) / 2 : down * Math.ceil(width / side),
-    nanoseconds: prepared.onCallingThread ? 0 : (height * width * cost * sets.length) / 2,
-  });
+  runTiles(
+    gramTask,
+    { prepared, side, matrices },
+    {
+      label: 'Kernel matrix',
+      tiles: sets.length === 1 ? (down * (down + 1)) / 2 : down * Math.ceil(width / side),
+      nanoseconds: prepared.onCallingThread ? 0 : (height * width * cost * sets.length) / 2,
+    },
+  );
   return names.map((name, index) => new KernelMatrix(matrices[index].data, name, sets[0], sets[1]));
 }

@@ -1,4 +1,14 @@
-import { block, type Block, dot, type Examples, multiply, multiplyByTranspose, rowOf, rowsOf, share } from '@bochner/numerics';
+import {
+  block,
+  type Block,
+  dot,
+  type Examples,
+  multiply,
+  multiplyByTranspose,
+  rowOf,
+  rowsOf,
+  share,
+} from '@bochner/numerics';
 import type { Span } from './blocks.js';
 
 /** The examples as rows that workers can read. */
@@ -12,9 +22,18 @@ export function squaredNorms(inputs: Block): Float64Array {
   return norms;
 }
 
-export function innerProducts(sets: Block[], rows: Span, columns: Span, onDiagonal: boolean, scale: number, into: Block = block(rows.count, columns.count, new Float64Array(rows.count * columns.count))): Block {
+export function innerProducts(
+  sets: Block[],
+  rows: Span,
+  columns: Span,
+  onDiagonal: boolean,
+  scale: number,
+  into: Block = block(rows.count, columns.count, new Float64Array(rows.count * columns.count)),
+): Block {
   const left = rowsOf(sets[rows.set], rows.first, rows.count);
-  return onDiagonal ? multiplyByTranspose(left, { into, scale }) : multiply(left, rowsOf(sets[columns.set], columns.first, columns.count), { into, scale, transposeB: true });
+  return onDiagonal
+    ? multiplyByTranspose(left, { into, scale })
+    : multiply(left, rowsOf(sets[columns.set], columns.first, columns.count), { into, scale, transposeB: true });
 }
 
 export function productCost({ columns }: Block): number {

@@ -56,7 +56,16 @@ export class Strip {
 
   /** nngp ← scale · nngp + shift, and ntk ← scale · ntk + ntkScale · nngp + ntkShift. */
   applyAffine(scale: number, shift: number, ntkScale: number, ntkShift: number): void {
-    simd.functions.affine(this.nngp.byteOffset, this.ntk.byteOffset, this.rows * this.stride, Number(this.hasNtk), scale, shift, ntkScale, ntkShift);
+    simd.functions.affine(
+      this.nngp.byteOffset,
+      this.ntk.byteOffset,
+      this.rows * this.stride,
+      Number(this.hasNtk),
+      scale,
+      shift,
+      ntkScale,
+      ntkShift,
+    );
     this.hasNtk = true;
   }
 
@@ -90,7 +99,8 @@ export class Sweeper {
   /** The terms are in WebAssembly memory, and begin with the strip's first row and column. */
   apply(strip: Strip, expectations: Expectations, rowTerms: Float64Array, columnTerms: Float64Array, tail: Tail): void {
     strip.requireNtk();
-    if (expectations.formula === 'quadrature') return integrate(strip, expectations.parameters[0], rowTerms, columnTerms, tail);
+    if (expectations.formula === 'quadrature')
+      return integrate(strip, expectations.parameters[0], rowTerms, columnTerms, tail);
     // In the order of the fields of `Sweep` in `assembly/shared/sweep.ts`.
     const fields = this.#room;
     fields[0] = strip.nngp.byteOffset;
@@ -109,12 +119,23 @@ export class Sweeper {
   }
 }
 
-function integrate({ nngp, ntk, rows, columns, stride, paired }: Strip, scale: number, rowTerms: Float64Array, columnTerms: Float64Array, tail: Tail): void {
+function integrate(
+  { nngp, ntk, rows, columns, stride, paired }: Strip,
+  scale: number,
+  rowTerms: Float64Array,
+  columnTerms: Float64Array,
+  tail: Tail,
+): void {
   const activation = activationOf(tail.activation!);
   for (let i = 0; i < rows; i++) {
     for (let j = 0, at = i * stride; j < columns; j++, at++) {
       checkpoint();
-      const [value, slope] = integratePair(activation, rowTerms[termIndex(paired ? j : i, 0, 1)], columnTerms[termIndex(j, 0, 1)], nngp[at]);
+      const [value, slope] = integratePair(
+        activation,
+        rowTerms[termIndex(paired ? j : i, 0, 1)],
+        columnTerms[termIndex(j, 0, 1)],
+        nngp[at],
+      );
       nngp[at] = scale * value + tail.shift;
       ntk[at] = scale * slope * ntk[at] + tail.trainable * nngp[at];
     }

@@ -1,5 +1,21 @@
 import {
-  argmax, type ArrayInput, blockOf, describe, dot, extent, isList, type Label, maximize, type NDArray, readOptions, type Result, rowOf, sum, toExamples, withNumericGradient, zeros,
+  argmax,
+  type ArrayInput,
+  blockOf,
+  describe,
+  dot,
+  extent,
+  isList,
+  type Label,
+  maximize,
+  type NDArray,
+  readOptions,
+  type Result,
+  rowOf,
+  sum,
+  toExamples,
+  withNumericGradient,
+  zeros,
 } from '@bochner/numerics';
 import type { Kernel } from '../kernel.js';
 import type { GaussianProcess } from './gaussian-process.js';
@@ -32,16 +48,28 @@ export class GpClassifier<Class extends Label = Label> implements Result<'gpClas
   constructor(regression: GaussianProcess<NDArray>, classes: readonly Class[]) {
     [this.regression, this.classes, this.warnings] = [regression, classes, regression.warnings];
     const { indices, mean } = regression.leaveOneOut({ examples: CALIBRATION_EXAMPLES });
-    const examples = Array.from(indices, (index, row) => ({ scores: rowOf(blockOf(mean), row), truth: argmax(rowOf(blockOf(regression.y), index)) }));
+    const examples = Array.from(indices, (index, row) => ({
+      scores: rowOf(blockOf(mean), row),
+      truth: argmax(rowOf(blockOf(regression.y), index)),
+    }));
     // As in Platt scaling, a little doubt about each label keeps the fit finite when none is wrong.
     const doubt = 1 / (examples.length + 2) / (classes.length - 1);
     const logLikelihood = ([log]: Float64Array): number =>
       examples.reduce((total, { scores, truth }) => {
         const wanted = scores.map((_, index) => (index === truth ? 1 - doubt * (classes.length - 1) : doubt));
-        return total + dot(wanted, softmax(scores, Math.exp(log)).map((probability) => Math.log(probability + 1e-300)));
+        return (
+          total +
+          dot(
+            wanted,
+            softmax(scores, Math.exp(log)).map((probability) => Math.log(probability + 1e-300)),
+          )
+        );
       }, 0);
-    this.sharpness = Math.exp(maximize(withNumericGradient(logLikelihood), Float64Array.of(1), { tolerance: 1e-4, maxStep: 1 }).position[0]);
-    this.leaveOneOutAccuracy = examples.filter(({ scores, truth }) => argmax(scores) === truth).length / examples.length;
+    this.sharpness = Math.exp(
+      maximize(withNumericGradient(logLikelihood), Float64Array.of(1), { tolerance: 1e-4, maxStep: 1 }).position[0],
+    );
+    this.leaveOneOutAccuracy =
+      examples.filter(({ scores, truth }) => argmax(scores) === truth).length / examples.length;
   }
 
   /** The most probable label of each example, and the probabilities of the classes, one example a row. */
@@ -55,16 +83,24 @@ export class GpClassifier<Class extends Label = Label> implements Result<'gpClas
 }
 
 /** A Gaussian process classifier with calibrated probabilities. The labels may be numbers or strings. */
-export function gpClassification<Class extends Label>(kernel: Kernel, data: { x: ArrayInput; labels: ArrayLike<Class> }, options: GpOptions = {}): GpClassifier<Class> {
+export function gpClassification<Class extends Label>(
+  kernel: Kernel,
+  data: { x: ArrayInput; labels: ArrayLike<Class> },
+  options: GpOptions = {},
+): GpClassifier<Class> {
   readOptions('gpClassification', options, GP_RULES);
-  if (data?.x === undefined || !isList(data.labels)) throw new TypeError(`gpClassification: the data must be { x, labels }, got ${describe(data)}.`);
+  if (data?.x === undefined || !isList(data.labels))
+    throw new TypeError(`gpClassification: the data must be { x, labels }, got ${describe(data)}.`);
   const x = toExamples('gpClassification: x', data.x);
   const labels = Array.from(data.labels);
-  if (labels.length !== x.shape[0]) throw new RangeError(`gpClassification: there are ${x.shape[0]} examples in x but ${labels.length} labels.`);
+  if (labels.length !== x.shape[0])
+    throw new RangeError(`gpClassification: there are ${x.shape[0]} examples in x but ${labels.length} labels.`);
   const bad = labels.findIndex((label) => typeof label !== 'string' && !Number.isFinite(label));
-  if (bad >= 0) throw new TypeError(`gpClassification: labels[${bad}] must be a number or a string, got ${describe(labels[bad])}.`);
+  if (bad >= 0)
+    throw new TypeError(`gpClassification: labels[${bad}] must be a number or a string, got ${describe(labels[bad])}.`);
   const classes = [...new Set(labels)].sort((a, b) => (a < b ? -1 : 1));
-  if (classes.length < 2) throw new RangeError(`gpClassification: every label is ${describe(labels[0])}. It takes at least two classes.`);
+  if (classes.length < 2)
+    throw new RangeError(`gpClassification: every label is ${describe(labels[0])}. It takes at least two classes.`);
   const columns = new Map(classes.map((label, column) => [label, column]));
   const y = zeros([labels.length, classes.length]);
   y.data.fill(-OFFSET);

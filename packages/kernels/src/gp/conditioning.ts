@@ -1,5 +1,19 @@
 // One model conditioned on the training data. With A = K + (noise/amplitude) I, the covariance of the targets is amplitude · A.
-import { block, type Block, blockOf, copyBlock, dot, type Examples, identity, multiply, multiplyByTranspose, rowOf, solveTriangular, sum, tabulate } from '@bochner/numerics';
+import {
+  block,
+  type Block,
+  blockOf,
+  copyBlock,
+  dot,
+  type Examples,
+  identity,
+  multiply,
+  multiplyByTranspose,
+  rowOf,
+  solveTriangular,
+  sum,
+  tabulate,
+} from '@bochner/numerics';
 import { diagonalOf, factorWithJitter } from './factor.js';
 import { hyperparametersOf, type Model, withLogs } from './hyperparameters.js';
 
@@ -25,7 +39,11 @@ export function logEvidenceOf(factor: Block, squares: number, outputs: number, a
 }
 
 export function condition(model: Model, { x, y }: Training): Conditioned {
-  const { factor, jitter } = factorWithJitter('gpRegression', () => blockOf(model.kernel.gram(x)), model.noiseVariance / model.amplitude);
+  const { factor, jitter } = factorWithJitter(
+    'gpRegression',
+    () => blockOf(model.kernel.gram(x)),
+    model.noiseVariance / model.amplitude,
+  );
   const weights = solveTriangular(factor, copyBlock(y));
   const logEvidence = logEvidenceOf(factor, dot(weights.data, weights.data), y.columns, model.amplitude);
   return { ...model, factor, weights: solveTriangular(factor, weights, { transpose: true }), jitter, logEvidence };
@@ -36,7 +54,12 @@ function squaredRowNorms(matrix: Block): Float64Array {
 }
 
 /** The posterior mean at `z` and, if asked, the kernel between `z` and the training inputs, whitened. */
-export function predictAt({ kernel, factor, weights }: Conditioned, x: Examples, z: Examples, whiten: boolean): { mean: Block; whitened: Block } {
+export function predictAt(
+  { kernel, factor, weights }: Conditioned,
+  x: Examples,
+  z: Examples,
+  whiten: boolean,
+): { mean: Block; whitened: Block } {
   const cross = blockOf(kernel.gram(z, x));
   const mean = multiply(cross, weights);
   return { mean, whitened: whiten ? solveTriangular(factor, cross, { side: 'right', transpose: true }) : cross };
@@ -52,26 +75,41 @@ export function covarianceAt({ kernel, amplitude }: Conditioned, z: Examples, wh
 }
 
 /** For these training examples: the target less its prediction from all the others, and that prediction's variance with noise. */
-export function leftOut({ factor, weights, amplitude }: Conditioned, indices: Float64Array): { errors: Block; variance: Float64Array } {
+export function leftOut(
+  { factor, weights, amplitude }: Conditioned,
+  indices: Float64Array,
+): { errors: Block; variance: Float64Array } {
   const units = block(indices.length, factor.rows);
   indices.forEach((index, row) => (units.data[row * factor.rows + index] = 1));
   const precisions = squaredRowNorms(solveTriangular(factor, units, { side: 'right', transpose: true }));
   const errors = block(indices.length, weights.columns);
-  indices.forEach((index, row) => rowOf(errors, row).set(rowOf(weights, index).map((weight) => weight / precisions[row])));
+  indices.forEach((index, row) =>
+    rowOf(errors, row).set(rowOf(weights, index).map((weight) => weight / precisions[row])),
+  );
   return { errors, variance: precisions.map((precision) => amplitude / precision) };
 }
 
 /** Offsets, and the weights of the changes there, in finite differences. */
 export const DIFFERENCES = {
   quick: [[1e-5, 1e5]],
-  precise: [4 / 5, -1 / 5, 4 / 105, -1 / 280].flatMap((weight, k) => [1, -1].map((side) => [side * (k + 1) * 0.025, (side * weight) / 0.025])),
+  precise: [4 / 5, -1 / 5, 4 / 105, -1 / 280].flatMap((weight, k) =>
+    [1, -1].map((side) => [side * (k + 1) * 0.025, (side * weight) / 0.025]),
+  ),
 };
 
 /** The evidence's gradient in the logs of the hyperparameters at `places`. A kernel's own derivatives are finite differences. */
-export function evidenceGradient(fit: Conditioned, x: Examples, places: readonly number[], differences: number[][]): Float64Array {
+export function evidenceGradient(
+  fit: Conditioned,
+  x: Examples,
+  places: readonly number[],
+  differences: number[][],
+): Float64Array {
   const { factor, weights, amplitude, noiseVariance } = fit;
   // Twice the derivative of the evidence in each entry of A.
-  const pull = multiplyByTranspose(solveTriangular(factor, identity(factor.rows)), { transposeA: true, scale: -weights.columns });
+  const pull = multiplyByTranspose(solveTriangular(factor, identity(factor.rows)), {
+    transposeA: true,
+    scale: -weights.columns,
+  });
   multiplyByTranspose(weights, { into: pull, scale: 1 / amplitude, keep: 1 });
   const own = fit.kernel.gram(x).data;
   const all = hyperparametersOf(fit);

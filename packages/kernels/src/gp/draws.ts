@@ -1,4 +1,22 @@
-import { type ArrayInput, block, type Block, blockOf, copyBlock, type Examples, is, mean, multiply, NDArray, type Random, random, readOptions, type Result, resultOf, rowOf, toExamples } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  block,
+  type Block,
+  blockOf,
+  copyBlock,
+  type Examples,
+  is,
+  mean,
+  multiply,
+  NDArray,
+  type Random,
+  random,
+  readOptions,
+  type Result,
+  resultOf,
+  rowOf,
+  toExamples,
+} from '@bochner/numerics';
 import { type Kernel, requireKernel } from '../kernel.js';
 import { factorWithJitter } from './factor.js';
 
@@ -29,6 +47,11 @@ export function normalRows(covariance: Block, scale: number, count: number, sour
 export function samplePrior(kernel: Kernel, inputs: ArrayInput, options: DrawOptions = {}): FunctionDraws {
   const { draws, seed } = readOptions('samplePrior', options, DRAW_RULES);
   const x = toExamples('samplePrior: x', inputs);
-  const { data } = normalRows(blockOf(requireKernel('samplePrior', kernel).gram(x)), mean(kernel.diagonal(x)) || 1, draws, random(seed));
+  const { data } = normalRows(
+    blockOf(requireKernel('samplePrior', kernel).gram(x)),
+    mean(kernel.diagonal(x)) || 1,
+    draws,
+    random(seed),
+  );
   return { ...resultOf('functionDraws'), name: kernel.name, x, values: new NDArray(data, [draws, x.shape[0]]) };
 }

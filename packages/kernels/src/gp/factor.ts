@@ -18,12 +18,19 @@ export function factorInPlace(matrix: Block, noise: number, scale = mean(diagona
  * The Cholesky factor of the matrix plus noise · I, and the least extra that had to be added. A failed attempt destroys the
  * matrix, so `make` gives it afresh, which saves holding a copy.
  */
-export function factorWithJitter(caller: string, make: () => Block, noise: number, scale?: number): { factor: Block; jitter: number } {
+export function factorWithJitter(
+  caller: string,
+  make: () => Block,
+  noise: number,
+  scale?: number,
+): { factor: Block; jitter: number } {
   for (const share of JITTERS) {
     const factor = make();
     scale ??= Math.abs(mean(diagonalOf(factor))) || 1;
     if (factorInPlace(factor, noise + share * scale, scale)) return { factor, jitter: share * scale };
   }
   const [smallest] = symmetricEigen(make(), { vectors: false }).values;
-  throw new RangeError(`${caller}: a kernel must be positive semi-definite, but this matrix has the eigenvalue ${Number(smallest.toPrecision(4))}.`);
+  throw new RangeError(
+    `${caller}: a kernel must be positive semi-definite, but this matrix has the eigenvalue ${Number(smallest.toPrecision(4))}.`,
+  );
 }

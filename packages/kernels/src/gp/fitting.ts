@@ -1,8 +1,28 @@
 // Choosing hyperparameters by their evidence.
-import { argmax, type Block, blockOf, copyBlock, type Differentiable, dot, maximize, mean, quantiles, rowOf, solveTriangular, spreadOver, withProgress } from '@bochner/numerics';
+import {
+  argmax,
+  type Block,
+  blockOf,
+  copyBlock,
+  type Differentiable,
+  dot,
+  maximize,
+  mean,
+  quantiles,
+  rowOf,
+  solveTriangular,
+  spreadOver,
+  withProgress,
+} from '@bochner/numerics';
 import { condition, DIFFERENCES, evidenceGradient, logEvidenceOf, type Training } from './conditioning.js';
 import { diagonalOf, factorInPlace } from './factor.js';
-import { type Hyperparameter, type HyperparameterName, hyperparametersOf, type Model, withLogs } from './hyperparameters.js';
+import {
+  type Hyperparameter,
+  type HyperparameterName,
+  hyperparametersOf,
+  type Model,
+  withLogs,
+} from './hyperparameters.js';
 
 /** The density is proportional to v^(−shape − 1) e^(−scale/v). */
 export interface InverseGamma {
@@ -29,15 +49,29 @@ function withBestNoise(model: Model, { x, y }: Training): Model & { logEvidence:
     if (!factorInPlace(copyBlock(gram, work), ratio)) return { ...model, logEvidence: -Infinity, exponent };
     const { data } = solveTriangular(work, copyBlock(y));
     const amplitude = dot(data, data) / data.length;
-    return { ...model, amplitude, noiseVariance: ratio * amplitude, logEvidence: logEvidenceOf(work, dot(data, data), y.columns, amplitude), exponent };
+    return {
+      ...model,
+      amplitude,
+      noiseVariance: ratio * amplitude,
+      logEvidence: logEvidenceOf(work, dot(data, data), y.columns, amplitude),
+      exponent,
+    };
   }
-  const bestOf = (tried: ReturnType<typeof at>[]): ReturnType<typeof at> => tried[argmax(tried.map(({ logEvidence }) => logEvidence))];
-  return NOISE_REFINEMENTS.reduce((best, step) => bestOf([best, at(best.exponent - step), at(best.exponent + step)]), bestOf(NOISE_EXPONENTS.map(at)));
+  const bestOf = (tried: ReturnType<typeof at>[]): ReturnType<typeof at> =>
+    tried[argmax(tried.map(({ logEvidence }) => logEvidence))];
+  return NOISE_REFINEMENTS.reduce(
+    (best, step) => bestOf([best, at(best.exponent - step), at(best.exponent + step)]),
+    bestOf(NOISE_EXPONENTS.map(at)),
+  );
 }
 
 function typicalDistance({ x }: Training): number {
   const rows = Array.from(spreadOver(x.shape[0], 60), (index) => rowOf(blockOf(x), index));
-  const distances = rows.flatMap((a, i) => rows.slice(0, i).map((b) => Math.sqrt(a.reduce((total, value, k) => total + (value - b[k]) ** 2, 0)))).filter(Boolean);
+  const distances = rows
+    .flatMap((a, i) =>
+      rows.slice(0, i).map((b) => Math.sqrt(a.reduce((total, value, k) => total + (value - b[k]) ** 2, 0))),
+    )
+    .filter(Boolean);
   return distances.length > 0 ? quantiles(Float64Array.from(distances), [0.5])[0] : 1;
 }
 
@@ -47,7 +81,12 @@ function startingModels(model: Model, data: Training, places: number[]): Model[]
   const open = places.filter((place) => all[place].isOpen);
   if (open.length === 0) return [model];
   const distance = typicalDistance(data);
-  return [model, ...LENGTH_FACTORS.map((factor) => withLogs(model, open, new Float64Array(open.length).fill(Math.log(factor * distance))))];
+  return [
+    model,
+    ...LENGTH_FACTORS.map((factor) =>
+      withLogs(model, open, new Float64Array(open.length).fill(Math.log(factor * distance))),
+    ),
+  ];
 }
 
 /** The log of the prior density of log v, up to a constant, and its derivative. */
@@ -64,7 +103,8 @@ export function logPosterior(model: Model, data: Training, places: number[], pri
     return places.reduce((total, place, index) => {
       const { name, value } = all[place];
       const moved = logs[index] - Math.log(value);
-      const excess = Math.sign(moved) * Math.max(0, Math.abs(moved) - (LEASH[name as keyof typeof LEASH] ?? LEASH.other));
+      const excess =
+        Math.sign(moved) * Math.max(0, Math.abs(moved) - (LEASH[name as keyof typeof LEASH] ?? LEASH.other));
       const [density, slope] = priors[name] ? logPrior(priors[name], logs[index]) : [-100 * excess ** 2, -200 * excess];
       gradient[index] += slope;
       return total + density;
@@ -82,7 +122,12 @@ export function logsAt(model: Model, places: readonly number[]): Float64Array {
 }
 
 /** The model with the hyperparameters at `places` moved to a maximum of the evidence times their priors. */
-export function fitModel(given: Model, data: Training, places: number[], priors: Priors): { model: Model; converged: boolean } {
+export function fitModel(
+  given: Model,
+  data: Training,
+  places: number[],
+  priors: Priors,
+): { model: Model; converged: boolean } {
   const names = places.map((place) => hyperparametersOf(given)[place].name);
   const scalesAreFree = names.includes('amplitude') && names.includes('noiseVariance');
   return withProgress('Fitting', (report) => {
@@ -93,9 +138,14 @@ export function fitModel(given: Model, data: Training, places: number[], priors:
       return { ...start, logEvidence };
     });
     const model = starts[argmax(starts.map(({ logEvidence }) => logEvidence))];
-    if (scalesAreFree && places.length === 2 && !priors.noiseVariance && !priors.amplitude) return { model, converged: true };
+    if (scalesAreFree && places.length === 2 && !priors.noiseVariance && !priors.amplitude)
+      return { model, converged: true };
     const tolerance = 1e-6 * data.y.data.length;
-    const { position, converged } = maximize(logPosterior(model, data, places, priors), logsAt(model, places), { tolerance, iterations: 100, maxStep: 1.5 });
+    const { position, converged } = maximize(logPosterior(model, data, places, priors), logsAt(model, places), {
+      tolerance,
+      iterations: 100,
+      maxStep: 1.5,
+    });
     return { model: withLogs(model, places, position), converged };
   });
 }

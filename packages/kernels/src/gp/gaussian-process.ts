@@ -1,9 +1,36 @@
 import {
-  addScaled, type ArrayInput, block, type Block, blockOf, type Examples, is, mean, multiplyByTranspose, NDArray, pickRows, random, readOptions, type Result, resultOf, rowOf,
-  spreadOver, tabulate, toExamples, withProgress, zeros,
+  addScaled,
+  type ArrayInput,
+  block,
+  type Block,
+  blockOf,
+  type Examples,
+  is,
+  mean,
+  multiplyByTranspose,
+  NDArray,
+  pickRows,
+  random,
+  readOptions,
+  type Result,
+  resultOf,
+  rowOf,
+  spreadOver,
+  tabulate,
+  toExamples,
+  withProgress,
+  zeros,
 } from '@bochner/numerics';
 import type { Kernel } from '../kernel.js';
-import { type Conditioned, covarianceAt, DIFFERENCES, evidenceGradient, leftOut, predictAt, varianceAt } from './conditioning.js';
+import {
+  type Conditioned,
+  covarianceAt,
+  DIFFERENCES,
+  evidenceGradient,
+  leftOut,
+  predictAt,
+  varianceAt,
+} from './conditioning.js';
 import { DRAW_RULES, type DrawOptions, type FunctionDraws, normalRows } from './draws.js';
 import { type HyperparameterName, hyperparametersOf } from './hyperparameters.js';
 
@@ -35,12 +62,22 @@ export function priorMeans(priorMean: PriorMean, x: Examples, outputs: number): 
 }
 
 /** The mean and the variance, entry by entry, of a mixture whose members have one variance for each row. */
-function mixed(shares: number[], means: Block[], variances?: Float64Array[]): { mean: Float64Array; variance: Float64Array } {
+function mixed(
+  shares: number[],
+  means: Block[],
+  variances?: Float64Array[],
+): { mean: Float64Array; variance: Float64Array } {
   const { columns } = means[0];
   const centre = new Float64Array(means[0].data.length);
   means.forEach(({ data }, member) => addScaled(centre, shares[member], data));
   const variance = new Float64Array(centre.length);
-  variances?.forEach((own, member) => addScaled(variance, shares[member], centre.map((value, at) => own[Math.floor(at / columns)] + (means[member].data[at] - value) ** 2)));
+  variances?.forEach((own, member) =>
+    addScaled(
+      variance,
+      shares[member],
+      centre.map((value, at) => own[Math.floor(at / columns)] + (means[member].data[at] - value) ** 2),
+    ),
+  );
   return { mean: centre, variance };
 }
 
@@ -48,7 +85,9 @@ function mixed(shares: number[], means: Block[], variances?: Float64Array[]): { 
  * A Gaussian process conditioned on data, or a mixture of them over their hyperparameters. Values come as `Float64Array`
  * if the targets were a plain list of numbers, and otherwise as an `NDArray` with one example a row.
  */
-export class GaussianProcess<Values extends Float64Array | NDArray = Float64Array | NDArray> implements Result<'gaussianProcess'> {
+export class GaussianProcess<
+  Values extends Float64Array | NDArray = Float64Array | NDArray,
+> implements Result<'gaussianProcess'> {
   readonly kind = 'gaussianProcess';
   readonly version = 1;
   readonly warnings: readonly string[];
@@ -67,19 +106,33 @@ export class GaussianProcess<Values extends Float64Array | NDArray = Float64Arra
 
   constructor({ x, y, isVector, priorMean, members, mode, warnings }: Fields) {
     [this.x, this.y, this.warnings] = [x, y, warnings];
-    ({ kernel: this.kernel, amplitude: this.amplitude, noiseVariance: this.noiseVariance, logEvidence: this.logEvidence } = mode);
-    [this.#isVector, this.#priorMean, this.#members, this.#shares] = [isVector, priorMean, members, members.map(({ share }) => share)];
+    ({
+      kernel: this.kernel,
+      amplitude: this.amplitude,
+      noiseVariance: this.noiseVariance,
+      logEvidence: this.logEvidence,
+    } = mode);
+    [this.#isVector, this.#priorMean, this.#members, this.#shares] = [
+      isVector,
+      priorMean,
+      members,
+      members.map(({ share }) => share),
+    ];
   }
 
   #shaped(values: Float64Array): Values {
-    return (this.#isVector ? values : new NDArray(values, [values.length / this.y.shape[1], this.y.shape[1]])) as Values;
+    return (
+      this.#isVector ? values : new NDArray(values, [values.length / this.y.shape[1], this.y.shape[1]])
+    ) as Values;
   }
 
   #inputs(caller: string, input: ArrayInput): Examples {
     const z = toExamples(`${caller}: z`, input);
     const [expected, given] = [this.x, z].map(({ shape }) => shape.slice(1).join(', '));
     if (expected === given) return z;
-    throw new RangeError(`${caller}: the training examples have the shape [${expected}], got [${given}]. Give one example a row.`);
+    throw new RangeError(
+      `${caller}: the training examples have the shape [${expected}], got [${given}]. Give one example a row.`,
+    );
   }
 
   #moments(z: Examples, withVariance: boolean): { mean: Float64Array; variance: Float64Array } {
@@ -145,9 +198,20 @@ export class GaussianProcess<Values extends Float64Array | NDArray = Float64Arra
       const own = Math.round((due += draws * member.share)) - made;
       if (own === 0) continue;
       const { mean: centre, whitened } = predictAt(member, this.x, z, true);
-      const noise = normalRows(covarianceAt(member, z, whitened), member.amplitude * mean(member.kernel.diagonal(z)) || 1, own * outputs, source).data;
+      const noise = normalRows(
+        covarianceAt(member, z, whitened),
+        member.amplitude * mean(member.kernel.diagonal(z)) || 1,
+        own * outputs,
+        source,
+      ).data;
       for (let draw = 0; draw < own; draw++, made++) {
-        values.data.set(prior.map((value, at) => value + centre.data[at] + noise[(draw * outputs + (at % outputs)) * count + Math.floor(at / outputs)]), made * prior.length);
+        values.data.set(
+          prior.map(
+            (value, at) =>
+              value + centre.data[at] + noise[(draw * outputs + (at % outputs)) * count + Math.floor(at / outputs)],
+          ),
+          made * prior.length,
+        );
       }
     }
     return { ...resultOf('functionDraws', this.warnings), name: 'Posterior draws', x: z, values };
@@ -158,15 +222,27 @@ export class GaussianProcess<Values extends Float64Array | NDArray = Float64Arra
    * to that many, spread evenly; `indices` says which.
    */
   leaveOneOut(options: { examples?: number } = {}): { indices: Float64Array; mean: Values; std: Values } {
-    const indices = spreadOver(this.x.shape[0], readOptions('leaveOneOut', options, { examples: is.integer(1) }).examples);
+    const indices = spreadOver(
+      this.x.shape[0],
+      readOptions('leaveOneOut', options, { examples: is.integer(1) }).examples,
+    );
     const parts = this.#members.map((member) => leftOut(member, indices));
-    const { mean: errors, variance } = mixed(this.#shares, parts.map((part) => part.errors), parts.map((part) => part.variance));
-    return { indices, mean: this.#shaped(pickRows(this.y, indices).data.map((target, at) => target - errors[at])), std: this.#shaped(variance.map(Math.sqrt)) };
+    const { mean: errors, variance } = mixed(
+      this.#shares,
+      parts.map((part) => part.errors),
+      parts.map((part) => part.variance),
+    );
+    return {
+      indices,
+      mean: this.#shaped(pickRows(this.y, indices).data.map((target, at) => target - errors[at])),
+      std: this.#shaped(variance.map(Math.sqrt)),
+    };
   }
 
   /** Each hyperparameter with the derivative of the log evidence in its logarithm, which is near 0 for one that was fitted. */
   hyperparameters(): { name: HyperparameterName; value: number; gradient: number }[] {
-    if (this.#members.length > 1) throw new RangeError('hyperparameters: a mixture has many. See hyperparameterDraws().');
+    if (this.#members.length > 1)
+      throw new RangeError('hyperparameters: a mixture has many. See hyperparameterDraws().');
     const all = hyperparametersOf(this);
     const gradient = evidenceGradient(this.#members[0], this.x, [...all.keys()], DIFFERENCES.precise);
     return all.map(({ name, value }, place) => ({ name, value, gradient: gradient[place] }));
@@ -174,6 +250,9 @@ export class GaussianProcess<Values extends Float64Array | NDArray = Float64Arra
 
   /** The members of a mixture: the probability of each, and its hyperparameters. */
   hyperparameterDraws(): { share: number; values: { name: HyperparameterName; value: number }[] }[] {
-    return this.#members.map((member) => ({ share: member.share, values: hyperparametersOf(member).map(({ name, value }) => ({ name, value })) }));
+    return this.#members.map((member) => ({
+      share: member.share,
+      values: hyperparametersOf(member).map(({ name, value }) => ({ name, value })),
+    }));
   }
 }

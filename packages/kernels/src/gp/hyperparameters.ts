@@ -10,7 +10,17 @@ export interface Model {
 }
 
 /** A network's `weightVariance` and `biasVariance` are those of all its layers, which keep their proportions. */
-export const HYPERPARAMETERS = ['amplitude', 'variance', 'lengthScale', 'period', 'alpha', 'offset', 'weightVariance', 'biasVariance', 'noiseVariance'] as const;
+export const HYPERPARAMETERS = [
+  'amplitude',
+  'variance',
+  'lengthScale',
+  'period',
+  'alpha',
+  'offset',
+  'weightVariance',
+  'biasVariance',
+  'noiseVariance',
+] as const;
 
 export type HyperparameterName = (typeof HYPERPARAMETERS)[number];
 
@@ -30,7 +40,11 @@ const NETWORK_FIELDS = { weightStd: 'weightVariance', biasStd: 'biasVariance' } 
 type Fields = Record<string, unknown>;
 
 function mapLayers(layers: readonly Fields[], change: (layer: Fields) => Fields): Fields[] {
-  return layers.map((layer) => (layer.type === 'sum' ? { ...layer, branches: (layer.branches as Fields[][]).map((branch) => mapLayers(branch, change)) } : change(layer)));
+  return layers.map((layer) =>
+    layer.type === 'sum'
+      ? { ...layer, branches: (layer.branches as Fields[][]).map((branch) => mapLayers(branch, change)) }
+      : change(layer),
+  );
 }
 
 function visitLayers(layers: readonly Fields[], visit: Visitor): readonly Fields[] {
@@ -46,15 +60,22 @@ function visitLayers(layers: readonly Fields[], visit: Visitor): readonly Fields
 }
 
 function visitKernel(description: Description, visit: Visitor): Description {
-  if (description.type === 'combination') return { ...description, parts: description.parts.map((part) => visitKernel(part, visit)) };
+  if (description.type === 'combination')
+    return { ...description, parts: description.parts.map((part) => visitKernel(part, visit)) };
   if (description.type === 'network') {
-    return { ...description, network: { ...description.network, layers: visitLayers(description.network.layers as never, visit) as never } };
+    return {
+      ...description,
+      network: { ...description.network, layers: visitLayers(description.network.layers as never, visit) as never },
+    };
   }
   const fields: Fields = { ...description };
   for (const name of KERNEL_FIELDS) {
     const value = fields[name] as number | number[] | undefined;
-    if (value === undefined && name === 'lengthScale' && description.type === 'stationary') fields[name] = visit({ name, value: 1, isOpen: true });
-    else if (value) fields[name] = typeof value === 'number' ? visit({ name, value }) : Array.from(value, (each) => visit({ name, value: each }));
+    if (value === undefined && name === 'lengthScale' && description.type === 'stationary')
+      fields[name] = visit({ name, value: 1, isOpen: true });
+    else if (value)
+      fields[name] =
+        typeof value === 'number' ? visit({ name, value }) : Array.from(value, (each) => visit({ name, value: each }));
   }
   return fields as never;
 }

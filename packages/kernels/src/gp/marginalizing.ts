@@ -29,7 +29,11 @@ export function marginalize(mode: Model, data: Training, places: number[], prior
       const logs = centre.map((value, row) => value + dot(rowOf(factor, row), z));
       const model = withLogs(mode, places, logs);
       const logProposal = (-(DEGREES + places.length) / 2) * Math.log1p(dot(z, z) / DEGREES);
-      return { model, logWeight: condition(model, data).logEvidence + sum(logs.map((log, k) => logPrior(own[k], log)[0])) - logProposal };
+      return {
+        model,
+        logWeight:
+          condition(model, data).logEvidence + sum(logs.map((log, k) => logPrior(own[k], log)[0])) - logProposal,
+      };
     }),
   );
   const [, best] = extent(proposals.map(({ logWeight }) => logWeight));
@@ -41,5 +45,11 @@ export function marginalize(mode: Model, data: Training, places: number[], prior
     const copies = -Math.floor(reached) + Math.floor((reached += (MEMBERS * weights[index]) / total));
     return copies > 0 ? [{ model, share: copies / MEMBERS }] : [];
   });
-  return { members, warnings: effective < FEW_EFFECTIVE ? [`The hyperparameters' posterior is covered by only ${Math.round(effective)} effective samples.`] : [] };
+  return {
+    members,
+    warnings:
+      effective < FEW_EFFECTIVE
+        ? [`The hyperparameters' posterior is covered by only ${Math.round(effective)} effective samples.`]
+        : [],
+  };
 }

@@ -1,5 +1,24 @@
 import {
-  addScaled, type ArrayInput, blockOf, copyBlock, describe, dot, is, isList, mean, NDArray, ndarray, pickRows, random, readOptions, requireMemory, rowOf, tabulate, toExamples, transpose, argsort,
+  addScaled,
+  type ArrayInput,
+  blockOf,
+  copyBlock,
+  describe,
+  dot,
+  is,
+  isList,
+  mean,
+  NDArray,
+  ndarray,
+  pickRows,
+  random,
+  readOptions,
+  requireMemory,
+  rowOf,
+  tabulate,
+  toExamples,
+  transpose,
+  argsort,
 } from '@bochner/numerics';
 import { type Kernel, requireKernel } from '../kernel.js';
 import { condition, type Training } from './conditioning.js';
@@ -36,7 +55,13 @@ export const GP_RULES = {
   seed: is.seed,
 };
 
-const RULES = { ...GP_RULES, priorMean: is.either(is.number, is.satisfying<GpRegressionOptions['priorMean']>('a function', (value) => typeof value === 'function')) };
+const RULES = {
+  ...GP_RULES,
+  priorMean: is.either(
+    is.number,
+    is.satisfying<GpRegressionOptions['priorMean']>('a function', (value) => typeof value === 'function'),
+  ),
+};
 
 // Each step of a fit costs several factorisations, so larger sets are fitted on a random part.
 const MOST_FITTED = 1500;
@@ -52,39 +77,67 @@ function meanFunction(given: GpRegressionOptions['priorMean'], y: NDArray, isFit
     const value = given(example.slice());
     const values = typeof value === 'number' ? new Float64Array(outputs).fill(value) : value;
     if (values?.length === outputs && Array.from(values).every(Number.isFinite)) return values;
-    throw new RangeError(`gpRegression: priorMean must give one finite number or ${outputs} of them, got ${describe(value)}.`);
+    throw new RangeError(
+      `gpRegression: priorMean must give one finite number or ${outputs} of them, got ${describe(value)}.`,
+    );
   };
 }
 
 function priorsOf(given: boolean | Priors, model: Model, isNoiseFitted: boolean, spread: number): Priors {
   if (typeof given === 'object') {
     const rules = { shape: is.positive.needed(), scale: is.positive.needed() };
-    const named = readOptions('marginalize', given, Object.fromEntries(HYPERPARAMETERS.map((name) => [name, is.any<InverseGamma>('{ shape, scale }')])));
-    return Object.fromEntries(Object.entries(named).flatMap(([name, prior]) => (prior ? [[name, readOptions(`marginalize: ${name}`, prior, rules)]] : [])));
+    const named = readOptions(
+      'marginalize',
+      given,
+      Object.fromEntries(HYPERPARAMETERS.map((name) => [name, is.any<InverseGamma>('{ shape, scale }')])),
+    );
+    return Object.fromEntries(
+      Object.entries(named).flatMap(([name, prior]) =>
+        prior ? [[name, readOptions(`marginalize: ${name}`, prior, rules)]] : [],
+      ),
+    );
   }
   if (!given) return {};
-  const usual: Priors = { weightVariance: { shape: 4, scale: 4 }, biasVariance: { shape: 4, scale: 2 }, noiseVariance: isNoiseFitted ? { shape: 0.5, scale: 1e-6 * spread } : undefined };
+  const usual: Priors = {
+    weightVariance: { shape: 4, scale: 4 },
+    biasVariance: { shape: 4, scale: 2 },
+    noiseVariance: isNoiseFitted ? { shape: 0.5, scale: 1e-6 * spread } : undefined,
+  };
   const found = hyperparametersOf(model).flatMap(({ name }) => (usual[name] ? [[name, usual[name]]] : []));
-  if (found.length === 0) throw new RangeError('marginalize: this model has no default priors. Give them by name, as in { lengthScale: { shape: 3, scale: 2 } }.');
+  if (found.length === 0)
+    throw new RangeError(
+      'marginalize: this model has no default priors. Give them by name, as in { lengthScale: { shape: 3, scale: 2 } }.',
+    );
   return Object.fromEntries(found);
 }
 
 function subsetOf({ x, y }: Training, seed: number): Training {
   if (y.rows <= MOST_FITTED) return { x, y };
   const source = random(seed, 1);
-  const indices = argsort(tabulate(y.rows, () => source.uniform())).slice(0, MOST_FITTED).sort();
+  const indices = argsort(tabulate(y.rows, () => source.uniform()))
+    .slice(0, MOST_FITTED)
+    .sort();
   return { x: x.pick(indices), y: blockOf(pickRows(new NDArray(y.data, [y.rows, y.columns]), indices)) };
 }
 
-function chooseModels(kernel: Kernel, data: Training, { noiseVariance, fit, marginalize: wanted, seed }: ReturnType<typeof readOptions<typeof GP_RULES>>) {
+function chooseModels(
+  kernel: Kernel,
+  data: Training,
+  { noiseVariance, fit, marginalize: wanted, seed }: ReturnType<typeof readOptions<typeof GP_RULES>>,
+) {
   const isNoiseFitted = noiseVariance === undefined;
   const spread = dot(data.y.data, data.y.data) / data.y.data.length;
   const given: Model = { kernel, amplitude: 1, noiseVariance: noiseVariance ?? 1e-6 * (spread || 1) };
   const priors = priorsOf(wanted, given, isNoiseFitted, spread);
   const named = [...fit, ...Object.keys(priors)];
   const absent = named.find((name) => !hyperparametersOf(given).some((own) => own.name === name && own.value > 0));
-  if (absent) throw new RangeError(`gpRegression: the model has no ${absent} to vary. Give it a positive value to start from.`);
-  const places = placesOf(given, ({ name, isOpen }) => named.includes(name) || (isNoiseFitted && (isOpen || name === 'amplitude' || name === 'noiseVariance')));
+  if (absent)
+    throw new RangeError(`gpRegression: the model has no ${absent} to vary. Give it a positive value to start from.`);
+  const places = placesOf(
+    given,
+    ({ name, isOpen }) =>
+      named.includes(name) || (isNoiseFitted && (isOpen || name === 'amplitude' || name === 'noiseVariance')),
+  );
   const alone = (model: Model, warnings: string[]) => ({ mode: model, members: [{ model, share: 1 }], warnings });
   if (places.length === 0) return alone(given, []);
   if (spread === 0) return alone(given, ['The targets do not vary, so nothing was fitted.']);
@@ -92,38 +145,74 @@ function chooseModels(kernel: Kernel, data: Training, { noiseVariance, fit, marg
   const part = subsetOf(data, seed);
   const { model, converged } = fitModel(given, part, places, priors);
   const warnings = [
-    ...(part.y.rows < data.y.rows ? [`The hyperparameters were fitted on ${part.y.rows} of the ${data.y.rows} examples.`] : []),
+    ...(part.y.rows < data.y.rows
+      ? [`The hyperparameters were fitted on ${part.y.rows} of the ${data.y.rows} examples.`]
+      : []),
     ...(converged ? [] : ['The fit of the hyperparameters did not converge. Start nearer, or fit fewer.']),
   ];
   if (Object.keys(priors).length === 0) return alone(model, warnings);
-  const mixture = marginalize(model, part, placesOf(model, ({ name }) => name in priors), priors, seed);
+  const mixture = marginalize(
+    model,
+    part,
+    placesOf(model, ({ name }) => name in priors),
+    priors,
+    seed,
+  );
   return { mode: model, members: mixture.members, warnings: [...warnings, ...mixture.warnings] };
 }
 
 /** Conditions the Gaussian process with the covariance `kernel` on `y` = f(`x`) + noise. Several outputs share the kernel. */
-export function gpRegression(kernel: Kernel, data: { x: ArrayInput; y: ArrayLike<number> }, options?: GpRegressionOptions): GaussianProcess<Float64Array>;
-export function gpRegression(kernel: Kernel, data: { x: ArrayInput; y: ArrayInput }, options?: GpRegressionOptions): GaussianProcess<NDArray>;
-export function gpRegression(kernel: Kernel, data: { x: ArrayInput; y: ArrayInput }, options: GpRegressionOptions = {}): GaussianProcess {
+export function gpRegression(
+  kernel: Kernel,
+  data: { x: ArrayInput; y: ArrayLike<number> },
+  options?: GpRegressionOptions,
+): GaussianProcess<Float64Array>;
+export function gpRegression(
+  kernel: Kernel,
+  data: { x: ArrayInput; y: ArrayInput },
+  options?: GpRegressionOptions,
+): GaussianProcess<NDArray>;
+export function gpRegression(
+  kernel: Kernel,
+  data: { x: ArrayInput; y: ArrayInput },
+  options: GpRegressionOptions = {},
+): GaussianProcess {
   requireKernel('gpRegression', kernel);
   const settings = readOptions('gpRegression', options, RULES);
-  if (data?.x === undefined || data.y === undefined) throw new TypeError(`gpRegression: the data must be { x, y }, got ${describe(data)}.`);
+  if (data?.x === undefined || data.y === undefined)
+    throw new TypeError(`gpRegression: the data must be { x, y }, got ${describe(data)}.`);
   const inputs = toExamples('gpRegression: x', data.x);
   // A copy, since later changes to the inputs would silently spoil the predictions.
   const x = inputs.pick(tabulate(inputs.shape[0], (index) => index));
   const targets = blockOf(toExamples('gpRegression: y', data.y));
-  if (targets.rows !== x.shape[0]) throw new RangeError(`gpRegression: there are ${x.shape[0]} examples in x but ${targets.rows} in y.`);
+  if (targets.rows !== x.shape[0])
+    throw new RangeError(`gpRegression: there are ${x.shape[0]} examples in x but ${targets.rows} in y.`);
   const y = ndarray(targets.data, [targets.rows, targets.columns]);
   const priorMean = meanFunction(settings.priorMean, y, settings.noiseVariance === undefined);
   const training = { x, y: copyBlock(targets) };
   addScaled(training.y.data, -1, priorMeans(priorMean, x, targets.columns).data);
 
   const { mode, members: chosen, warnings } = chooseModels(kernel, training, settings);
-  requireMemory(`gpRegression: ${chosen.length > 1 ? `a mixture of ${chosen.length} fits` : 'a fit'} to ${targets.rows} examples`, chosen.length * targets.rows ** 2, 'Use fewer examples.');
+  requireMemory(
+    `gpRegression: ${chosen.length > 1 ? `a mixture of ${chosen.length} fits` : 'a fit'} to ${targets.rows} examples`,
+    chosen.length * targets.rows ** 2,
+    'Use fewer examples.',
+  );
   const members = chosen.map(({ model, share }) => ({ ...condition(model, training), share }));
   const { jitter, amplitude } = members[0];
   if (jitter > 0) {
-    warnings.push(`The kernel matrix is singular, as equal or nearly equal inputs make it, so a noise variance of ${(jitter * amplitude).toPrecision(2)} was added. Equal inputs are predicted by the mean of their targets.`);
+    warnings.push(
+      `The kernel matrix is singular, as equal or nearly equal inputs make it, so a noise variance of ${(jitter * amplitude).toPrecision(2)} was added. Equal inputs are predicted by the mean of their targets.`,
+    );
   }
   const isVector = isList(data.y) && typeof data.y[0] === 'number';
-  return new GaussianProcess({ x, y, isVector, priorMean, members, mode: chosen[0].model === mode ? members[0] : condition(mode, training), warnings });
+  return new GaussianProcess({
+    x,
+    y,
+    isVector,
+    priorMean,
+    members,
+    mode: chosen[0].model === mode ? members[0] : condition(mode, training),
+    warnings,
+  });
 }

@@ -21,10 +21,15 @@ export interface ActivationStep extends Step, Tail {
 
 export const activationType: LayerType<ActivationLayer> = {
   output(_, input) {
-    if (!input.isGaussian) throw new Misplaced('needs normal inputs, which only a layer with weights gives. Put dense() or conv() before it.');
+    if (!input.isGaussian)
+      throw new Misplaced(
+        'needs normal inputs, which only a layer with weights gives. Put dense() or conv() before it.',
+      );
     return { ...input, isGaussian: false, isFresh: false };
   },
-  steps: ({ activation }, { newSlot }): ActivationStep[] => [{ op: 'activation', slot: newSlot(), activation, scale: 1, shift: 0, trainable: 0 }],
+  steps: ({ activation }, { newSlot }): ActivationStep[] => [
+    { op: 'activation', slot: newSlot(), activation, scale: 1, shift: 0, trainable: 0 },
+  ],
   runners: { activation: (step: ActivationStep, pass: Pass) => pass.activate(step) },
 };
 
@@ -39,7 +44,11 @@ export interface Shaping {
   c?: number;
 }
 
-const SHAPING = { a: is.number.or(1), b: is.numberThat('a number other than 0', (b) => b !== 0).or(1), c: is.number.or(0) };
+const SHAPING = {
+  a: is.number.or(1),
+  b: is.numberThat('a number other than 0', (b) => b !== 0).or(1),
+  c: is.number.or(0),
+};
 
 export function relu(): ActivationLayer {
   return layer('relu', { family: 'piecewiseLinear', a: 0, b: 1 });
@@ -47,7 +56,11 @@ export function relu(): ActivationLayer {
 
 /** The default slope below zero is 0.01. */
 export function leakyRelu(options: { slope?: number } = {}): ActivationLayer {
-  return layer('leakyRelu', { family: 'piecewiseLinear', a: readOptions('leakyRelu', options, { slope: is.number.or(0.01) }).slope, b: 1 });
+  return layer('leakyRelu', {
+    family: 'piecewiseLinear',
+    a: readOptions('leakyRelu', options, { slope: is.number.or(0.01) }).slope,
+    b: 1,
+  });
 }
 
 export function abs(): ActivationLayer {
@@ -56,7 +69,10 @@ export function abs(): ActivationLayer {
 
 /** a · min(x, 0) + b · max(x, 0). */
 export function abRelu(options: { a: number; b: number }): ActivationLayer {
-  return layer('abRelu', { family: 'piecewiseLinear', ...readOptions('abRelu', options, { a: is.number.needed(), b: is.number.needed() }) });
+  return layer('abRelu', {
+    family: 'piecewiseLinear',
+    ...readOptions('abRelu', options, { a: is.number.needed(), b: is.number.needed() }),
+  });
 }
 
 export function erf(options: Shaping = {}): ActivationLayer {
@@ -123,10 +139,15 @@ export type ActivationInput = keyof typeof NAMED | ActivationLayer | ((x: number
 
 export const isActivation = is.either(
   is.oneOf(Object.keys(NAMED) as (keyof typeof NAMED)[]),
-  is.satisfying<Exclude<ActivationInput, string>>('an activation layer or a function', (value) => typeof value === 'function' || (value as ActivationLayer)?.type === 'activation'),
+  is.satisfying<Exclude<ActivationInput, string>>(
+    'an activation layer or a function',
+    (value) => typeof value === 'function' || (value as ActivationLayer)?.type === 'activation',
+  ),
 );
 
 export function toActivationLayer(input: ActivationInput): ActivationLayer {
-  const named = Object.values(NAMED).find((make) => (make as unknown) === input) ?? (typeof input === 'string' ? NAMED[input] : undefined);
+  const named =
+    Object.values(NAMED).find((make) => (make as unknown) === input) ??
+    (typeof input === 'string' ? NAMED[input] : undefined);
   return named ? named() : typeof input === 'function' ? activation(input) : (input as ActivationLayer);
 }

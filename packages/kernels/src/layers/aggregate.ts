@@ -1,4 +1,15 @@
-import { type ArrayInput, block, Examples, type Label, type NDArray, pickRows, requireFinite, toExamples, toNDArray, transpose } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  block,
+  Examples,
+  type Label,
+  type NDArray,
+  pickRows,
+  requireFinite,
+  toExamples,
+  toNDArray,
+  transpose,
+} from '@bochner/numerics';
 import type { Pass } from '../network/pass.js';
 import { type LayerType, requireSpace, type Step } from './layer.js';
 import { mixPositions } from './mixing.js';
@@ -23,7 +34,9 @@ export function graphs(features: ArrayInput, adjacency: ArrayInput): Graphs {
   const [nodes, edges] = [toExamples('graphs: features', features), toNDArray('graphs: adjacency', adjacency)];
   requireFinite('graphs: adjacency', edges);
   if (nodes.shape.length !== 3 || edges.shape.join() !== [nodes.shape[0], nodes.shape[1], nodes.shape[1]].join()) {
-    throw new RangeError(`graphs: expected the shapes [graphs, nodes, channels] and [graphs, nodes, nodes], got [${nodes.shape.join(', ')}] and [${edges.shape.join(', ')}].`);
+    throw new RangeError(
+      `graphs: expected the shapes [graphs, nodes, channels] and [graphs, nodes, nodes], got [${nodes.shape.join(', ')}] and [${edges.shape.join(', ')}].`,
+    );
   }
   return new Graphs(nodes, edges, nodes.labels);
 }
@@ -38,7 +51,8 @@ export function aggregate(): AggregateLayer {
 }
 
 function incoming(set: Examples, index: number): ReturnType<typeof block> {
-  if (!(set instanceof Graphs)) throw new TypeError('aggregate: the inputs have no edges. Pass graphs(features, adjacency).');
+  if (!(set instanceof Graphs))
+    throw new TypeError('aggregate: the inputs have no edges. Pass graphs(features, adjacency).');
   const nodes = set.shape[1];
   return transpose(block(nodes, nodes, set.adjacency.data.subarray(index * nodes * nodes)));
 }

@@ -19,7 +19,8 @@ export interface AttentionOptions {
   width?: number;
 }
 
-export type AttentionLayer = Required<Omit<AttentionOptions, 'width' | 'biasStd'>> & AttentionOptions & { type: 'selfAttention' };
+export type AttentionLayer = Required<Omit<AttentionOptions, 'width' | 'biasStd'>> &
+  AttentionOptions & { type: 'selfAttention' };
 
 /** Self-attention over all positions, in the limit of Hron, Bahri, Sohl-Dickstein and Novak (2020). */
 export function selfAttention(options: AttentionOptions = {}): AttentionLayer {
@@ -35,7 +36,9 @@ export function selfAttention(options: AttentionOptions = {}): AttentionLayer {
     width: is.integer(1),
   });
   if (settings.scaling === 'sqrt' && settings.mechanism !== 'identity') {
-    throw new RangeError(`selfAttention: the scaling 'sqrt' has a known limit only for the mechanism 'identity', got '${settings.mechanism}'.`);
+    throw new RangeError(
+      `selfAttention: the scaling 'sqrt' has a known limit only for the mechanism 'identity', got '${settings.mechanism}'.`,
+    );
   }
   return { type: 'selfAttention', ...settings };
 }
@@ -50,7 +53,9 @@ function weightsOf({ mechanism, queryStd, keyStd }: AttentionLayer, covariance: 
   for (let row = 0; row < weights.rows; row++) {
     const scores = rowOf(weights, row).map((value) => queryStd * keyStd * value);
     const [, top] = extent(scores);
-    const raw = scores.map((score) => (mechanism === 'softmax' ? Math.exp(score - top) : mechanism === 'relu' ? Math.max(0, score) : score));
+    const raw = scores.map((score) =>
+      mechanism === 'softmax' ? Math.exp(score - top) : mechanism === 'relu' ? Math.max(0, score) : score,
+    );
     const total = mechanism === 'softmax' ? sum(raw) : 1;
     rowOf(weights, row).set(raw.map((value) => value / total));
   }
@@ -70,15 +75,25 @@ function attend({ slot, layer }: AttentionStep, pass: Pass): void {
   const scale = (layer.valueStd * layer.outputStd) ** 2;
   const bias = (layer.biasStd ?? 0) ** 2;
   if (layer.scaling === 'linear') {
-    mixPositions(pass, pass.matrices(slot, () => weightsOf(layer, nngp)));
+    mixPositions(
+      pass,
+      pass.matrices(slot, () => weightsOf(layer, nngp)),
+    );
     return strip.applyAffine(scale, bias, 2 * scale, bias);
   }
-  const [own, cross] = [nngp, ntk].map((other) => scale * (layer.queryStd * layer.keyStd) ** 2 * innerProduct(nngp, other));
+  const [own, cross] = [nngp, ntk].map(
+    (other) => scale * (layer.queryStd * layer.keyStd) ** 2 * innerProduct(nngp, other),
+  );
   strip.applyAffine(own, bias, 2 * cross + 4 * own, bias);
 }
 
 export const attentionType: LayerType<AttentionLayer> = {
-  output: ({ width }, input) => ({ space: requireSpace(input) ?? [UNKNOWN_AXES], channels: width, isGaussian: true, isFresh: true }),
+  output: ({ width }, input) => ({
+    space: requireSpace(input) ?? [UNKNOWN_AXES],
+    channels: width,
+    isGaussian: true,
+    isFresh: true,
+  }),
   needsFull: true,
   steps: (layer, { newSlot }): AttentionStep[] => [{ op: 'attend', slot: newSlot(), layer }],
   runners: { attend },

@@ -16,7 +16,12 @@ export interface WeightOptions {
 
 export type Weights = WeightOptions & Required<Pick<WeightOptions, 'weightStd' | 'parameterization'>>;
 
-export const WEIGHT_RULES = { width: is.integer(1), weightStd: is.nonNegative.or(1), biasStd: is.nonNegative, parameterization: is.oneOf(['ntk', 'standard']).or('ntk') };
+export const WEIGHT_RULES = {
+  width: is.integer(1),
+  weightStd: is.nonNegative.or(1),
+  biasStd: is.nonNegative,
+  parameterization: is.oneOf(['ntk', 'standard']).or('ntk'),
+};
 
 export type DenseLayer = Weights & { type: 'dense' };
 
@@ -34,7 +39,9 @@ interface AffineStep extends Step {
 
 export function afterWeights({ width, parameterization }: Weights, input: Signal): Signal {
   if (parameterization === 'standard' && input.channels === undefined) {
-    throw new Misplaced('is in the standard parameterisation, which depends on the width before it. Give the layer before a width.');
+    throw new Misplaced(
+      'is in the standard parameterisation, which depends on the width before it. Give the layer before a width.',
+    );
   }
   return { space: input.space, channels: width, isGaussian: true, isFresh: true };
 }
@@ -54,5 +61,8 @@ export const denseType: LayerType<DenseLayer> = {
     Object.assign(before, { scale: step.scale, shift: step.shift, trainable: 1 });
     return [];
   },
-  runners: { affine: (step: AffineStep, pass: Pass) => pass.strip.applyAffine(step.scale, step.shift, step.ntkScale, step.ntkShift) },
+  runners: {
+    affine: (step: AffineStep, pass: Pass) =>
+      pass.strip.applyAffine(step.scale, step.shift, step.ntkScale, step.ntkShift),
+  },
 };

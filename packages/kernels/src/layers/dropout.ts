@@ -9,7 +9,12 @@ export interface DropoutLayer {
 
 /** Keeps each unit with the probability `keep`. It changes only the kernel of an input with itself, within one set. */
 export function dropout(options: { keep: number }): DropoutLayer {
-  return { type: 'dropout', ...readOptions('dropout', options, { keep: is.numberThat('a number above 0 and at most 1', (keep) => keep > 0 && keep <= 1).needed() }) };
+  return {
+    type: 'dropout',
+    ...readOptions('dropout', options, {
+      keep: is.numberThat('a number above 0 and at most 1', (keep) => keep > 0 && keep <= 1).needed(),
+    }),
+  };
 }
 
 type DropoutStep = Step & { keep: number };
@@ -19,7 +24,9 @@ export const dropoutType: LayerType<DropoutLayer> = {
   steps: ({ keep }): DropoutStep[] => [{ op: 'dropout', keep }],
   runners: {
     dropout({ keep }: DropoutStep, { strip, isSelf }: Pass) {
-      if (isSelf) for (const { data } of strip.blocks) for (let i = 0; i < strip.columns; i++) data[i * strip.diagonalStep] /= keep;
+      if (isSelf)
+        for (const { data } of strip.blocks)
+          for (let i = 0; i < strip.columns; i++) data[i * strip.diagonalStep] /= keep;
     },
   },
 };

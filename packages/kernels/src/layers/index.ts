@@ -6,7 +6,14 @@ import { type DenseLayer, denseType } from './dense.js';
 import { type DropoutLayer, dropoutType } from './dropout.js';
 import { type LayerNormLayer, layerNormType } from './layer-norm.js';
 import type { LayerType } from './layer.js';
-import { type AvgPoolLayer, avgPoolType, type FlattenLayer, flattenType, type GlobalAvgPoolLayer, globalAvgPoolType } from './pooling.js';
+import {
+  type AvgPoolLayer,
+  avgPoolType,
+  type FlattenLayer,
+  flattenType,
+  type GlobalAvgPoolLayer,
+  globalAvgPoolType,
+} from './pooling.js';
 
 /** The sum of branches that all take the same input. An empty branch is the identity. */
 export interface SumLayer {
@@ -14,7 +21,17 @@ export interface SumLayer {
   branches: Layer[][];
 }
 
-type PlainLayer = DenseLayer | ConvLayer | ActivationLayer | LayerNormLayer | DropoutLayer | AvgPoolLayer | GlobalAvgPoolLayer | FlattenLayer | AttentionLayer | AggregateLayer;
+type PlainLayer =
+  | DenseLayer
+  | ConvLayer
+  | ActivationLayer
+  | LayerNormLayer
+  | DropoutLayer
+  | AvgPoolLayer
+  | GlobalAvgPoolLayer
+  | FlattenLayer
+  | AttentionLayer
+  | AggregateLayer;
 
 export type Layer = PlainLayer | SumLayer;
 

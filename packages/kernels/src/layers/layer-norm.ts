@@ -15,8 +15,11 @@ export function layerNorm(options: { epsilon?: number } = {}): LayerNormLayer {
 export const layerNormType: LayerType<LayerNormLayer> = {
   output(_, input) {
     // Centring would change the kernel of values whose mean over the channels is not zero.
-    if (!input.isGaussian) throw new Misplaced('needs normal inputs. Put it after dense() or conv(), and before the activation.');
+    if (!input.isGaussian)
+      throw new Misplaced('needs normal inputs. Put it after dense() or conv(), and before the activation.');
     return input;
   },
-  steps: ({ epsilon }, { newSlot }): ActivationStep[] => [{ op: 'activation', slot: newSlot(), epsilon, scale: 1, shift: 0, trainable: 0 }],
+  steps: ({ epsilon }, { newSlot }): ActivationStep[] => [
+    { op: 'activation', slot: newSlot(), epsilon, scale: 1, shift: 0, trainable: 0 },
+  ],
 };

@@ -48,9 +48,14 @@ export function positionsOf({ space = [] }: Signal): number {
 
 /** For a layer that needs positions to work on. */
 export function requireSpace({ space }: Signal, axes?: number): readonly number[] | undefined {
-  if (space?.length === 0) throw new Misplaced('needs positions, but gets vectors. Put it before flatten() or globalAvgPool(), and give examples the shape [positions…, channels].');
+  if (space?.length === 0)
+    throw new Misplaced(
+      'needs positions, but gets vectors. Put it before flatten() or globalAvgPool(), and give examples the shape [positions…, channels].',
+    );
   if (space && axes && space.length !== axes && !space.includes(UNKNOWN_AXES)) {
-    throw new Misplaced(`works along ${axes} ${axes === 1 ? 'axis' : 'axes'}, but its input has ${space.length}. Channels come last.`);
+    throw new Misplaced(
+      `works along ${axes} ${axes === 1 ? 'axis' : 'axes'}, but its input has ${space.length}. Channels come last.`,
+    );
   }
   return space;
 }

@@ -7,14 +7,26 @@ export type AvgPoolLayer = Windowing & { type: 'avgPool' };
 
 /** The mean over a window, padding included. The defaults are a window of [2, 2], strides as large, and 'valid'. */
 export function avgPool(options: Partial<Windowing> = {}): AvgPoolLayer {
-  const { window, strides = window, padding } = readOptions('avgPool', options, { window: isExtents.or([2, 2]), strides: isExtents, padding: isPadding.or('valid') });
+  const {
+    window,
+    strides = window,
+    padding,
+  } = readOptions('avgPool', options, {
+    window: isExtents.or([2, 2]),
+    strides: isExtents,
+    padding: isPadding.or('valid'),
+  });
   return { type: 'avgPool', window: [...window], strides: [...requireStrides('avgPool', window, strides)], padding };
 }
 
 export const avgPoolType: LayerType<AvgPoolLayer> = {
   output: (layer, input) => ({ ...input, space: windowedSpace(layer, input) }),
   needsFull: true,
-  steps: (layer, { input, output }) => windowSteps(layer, input.space!, output.space!, [[true, false], [false, true]]),
+  steps: (layer, { input, output }) =>
+    windowSteps(layer, input.space!, output.space!, [
+      [true, false],
+      [false, true],
+    ]),
 };
 
 /** Replaces each kernel by the mean of all the entries that are kept. */
@@ -57,7 +69,10 @@ export function flatten(): FlattenLayer {
 
 export const flattenType: LayerType<FlattenLayer> = {
   // Positions differ in variance, so the vector is a mixture.
-  output: (_, input) => (input.space?.length === 0 ? input : { ...input, space: [], channels: input.channels && input.channels * positionsOf(input), isGaussian: false }),
+  output: (_, input) =>
+    input.space?.length === 0
+      ? input
+      : { ...input, space: [], channels: input.channels && input.channels * positionsOf(input), isGaussian: false },
   needsFull: false,
   steps: (_, { input }) => (input.space!.length === 0 ? [] : [{ op: 'average' }]),
 };

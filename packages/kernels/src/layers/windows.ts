@@ -11,10 +11,17 @@ export interface Windowing {
   padding: 'same' | 'valid' | 'circular';
 }
 
-export const isExtents = is.satisfying<readonly number[]>('one or two whole numbers, such as [3, 3]', (value) => is.listOf(is.integer(1)).accepts(value) && (value as number[]).length <= 2);
+export const isExtents = is.satisfying<readonly number[]>(
+  'one or two whole numbers, such as [3, 3]',
+  (value) => is.listOf(is.integer(1)).accepts(value) && (value as number[]).length <= 2,
+);
 export const isPadding = is.oneOf<Windowing['padding']>(['same', 'valid', 'circular']);
 
-export function requireStrides(caller: string, window: readonly number[], strides: readonly number[]): readonly number[] {
+export function requireStrides(
+  caller: string,
+  window: readonly number[],
+  strides: readonly number[],
+): readonly number[] {
   if (strides.length === window.length) return strides;
   throw new RangeError(`${caller}: expected ${window.length} strides, one for each axis, got ${strides.length}.`);
 }
@@ -30,8 +37,13 @@ export function paddingBefore(how: Windowing, size: number, axis: number): numbe
 
 export function windowedSpace(how: Windowing, input: Signal): number[] {
   const space = requireSpace(input, how.window.length);
-  const sizes = how.window.map((_, axis) => (space && !space.includes(UNKNOWN_AXES) ? outputSize(how, space[axis], axis) : NaN));
-  if (sizes.some((size) => size < 1)) throw new Misplaced(`has a window of ${how.window.join(' × ')}, but its input is only ${space!.join(' × ')}. Use padding: 'same', or fewer layers.`);
+  const sizes = how.window.map((_, axis) =>
+    space && !space.includes(UNKNOWN_AXES) ? outputSize(how, space[axis], axis) : NaN,
+  );
+  if (sizes.some((size) => size < 1))
+    throw new Misplaced(
+      `has a window of ${how.window.join(' × ')}, but its input is only ${space!.join(' × ')}. Use padding: 'same', or fewer layers.`,
+    );
   return sizes;
 }
 
@@ -47,7 +59,11 @@ function slideAlong(how: Windowing, space: readonly number[], axis: number, move
   const inner = axis === 0 ? positions / size : 1;
   const shifts = Array.from({ length: how.window[axis] }, (_, k) => k - paddingBefore(how, size, axis));
   // A circular window reaches a cell by one shift from some positions, and by a wrapped one from the others.
-  const ways = (shift: number): number[] => (how.padding === 'circular' ? [shift % size, (shift % size) - Math.sign(shift % size || 1) * size] : [shift]).filter((way) => Math.abs(way) < size);
+  const ways = (shift: number): number[] =>
+    (how.padding === 'circular'
+      ? [shift % size, (shift % size) - Math.sign(shift % size || 1) * size]
+      : [shift]
+    ).filter((way) => Math.abs(way) < size);
   const pairs = shifts.flatMap((shift) => {
     const [rows, columns] = moves.map((moved) => (moved ? ways(shift) : [0]));
     return rows.flatMap((row) => columns.map((column) => [row, column]));
@@ -71,13 +87,21 @@ function slideAlong(how: Windowing, space: readonly number[], axis: number, move
 type PickStep = Step & { kept: Float64Array };
 
 /** `directions` says, for each slide along an axis, whether it moves the row's position and the column's. */
-export function windowSteps(how: Windowing, input: readonly number[], output: readonly number[], directions: [boolean, boolean][]): Step[] {
+export function windowSteps(
+  how: Windowing,
+  input: readonly number[],
+  output: readonly number[],
+  directions: [boolean, boolean][],
+): Step[] {
   const slides = input.flatMap((_, axis) =>
     how.window[axis] === 1 ? [] : directions.map((moves) => slideAlong(how, input, axis, moves)),
   );
   if (output.every((size, axis) => size === input[axis])) return slides;
   const [width, step] = [output[1] ?? 1, input[1] ?? 1];
-  const kept = tabulate(output[0] * width, (index) => Math.floor(index / width) * how.strides[0] * step + (index % width) * (how.strides[1] ?? 0));
+  const kept = tabulate(
+    output[0] * width,
+    (index) => Math.floor(index / width) * how.strides[0] * step + (index % width) * (how.strides[1] ?? 0),
+  );
   return [...slides, { op: 'pick', kept } as PickStep];
 }
 
@@ -85,14 +109,26 @@ export const WINDOW_RUNNERS = {
   slide({ taps, tapCount, scale }: SlideStep, pass: Pass): void {
     const { strip, tables } = pass;
     tables.set(taps);
-    pass.transform((from, to) => simd.functions.slide(from.byteOffset, to.byteOffset, strip.rows, strip.stride, tables.byteOffset, tapCount, scale));
+    pass.transform((from, to) =>
+      simd.functions.slide(
+        from.byteOffset,
+        to.byteOffset,
+        strip.rows,
+        strip.stride,
+        tables.byteOffset,
+        tapCount,
+        scale,
+      ),
+    );
   },
 
   pick({ kept }: PickStep, pass: Pass): void {
     const { strip } = pass;
     const [rows, stride] = [strip.paired ? 1 : kept.length, even(kept.length)];
     pass.transform((from, to) => {
-      for (let i = 0; i < rows; i++) for (let j = 0, start = kept[i] * strip.stride; j < kept.length; j++) to[i * stride + j] = from[start + kept[j]];
+      for (let i = 0; i < rows; i++)
+        for (let j = 0, start = kept[i] * strip.stride; j < kept.length; j++)
+          to[i * stride + j] = from[start + kept[j]];
     });
     strip.reshape(rows, kept.length, strip.paired);
   },

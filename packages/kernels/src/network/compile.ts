@@ -29,7 +29,11 @@ function needsOf(layers: readonly Layer[], atEnd: boolean): boolean[] {
   const needs = [atEnd];
   for (const layer of layers.toReversed()) {
     const after = needs[needs.length - 1];
-    needs.push(layer.type === 'sum' ? layer.branches.some((branch) => needsOf(branch, after)[0]) : (LAYER_TYPES[layer.type].needsFull ?? after));
+    needs.push(
+      layer.type === 'sum'
+        ? layer.branches.some((branch) => needsOf(branch, after)[0])
+        : (LAYER_TYPES[layer.type].needsFull ?? after),
+    );
   }
   return needs.reverse();
 }
@@ -42,7 +46,13 @@ export function compile(all: readonly Layer[], exampleShape: readonly number[]):
   const totals = { slots: 0, depth: 0, tableLength: 0, work: 0 };
   const newSlot = (): number => totals.slots++;
 
-  function stepsOf(layers: readonly Layer[], input: Signal, startsFull: boolean, endsFull: boolean, depth: number): Step[] {
+  function stepsOf(
+    layers: readonly Layer[],
+    input: Signal,
+    startsFull: boolean,
+    endsFull: boolean,
+    depth: number,
+  ): Step[] {
     const [signals, needs] = [signalsThrough(layers, input), needsOf(layers, endsFull)];
     const steps: Step[] = [];
     let isFull = startsFull;
@@ -54,8 +64,19 @@ export function compile(all: readonly Layer[], exampleShape: readonly number[]):
       if (!layer) return steps;
       const made =
         layer.type === 'sum'
-          ? [{ op: 'sum', branches: layer.branches.map((branch) => stepsOf(branch, signal, isFull, needs[index + 1], depth + 1)) } as SumStep]
-          : LAYER_TYPES[layer.type].steps(layer as never, { input: signal, output: signals[index + 1], isFull, previous: steps.at(-1), newSlot });
+          ? [
+              {
+                op: 'sum',
+                branches: layer.branches.map((branch) => stepsOf(branch, signal, isFull, needs[index + 1], depth + 1)),
+              } as SumStep,
+            ]
+          : LAYER_TYPES[layer.type].steps(layer as never, {
+              input: signal,
+              output: signals[index + 1],
+              isFull,
+              previous: steps.at(-1),
+              newSlot,
+            });
       if (layer.type === 'sum') isFull = needs[index + 1];
       totals.work += made.length * positionsOf(signal) ** (isFull ? 2 : 1);
       totals.tableLength = Math.max(totals.tableLength, ...made.map((step) => (step as SlideStep).taps?.length ?? 0));
@@ -66,7 +87,14 @@ export function compile(all: readonly Layer[], exampleShape: readonly number[]):
   const input = inputSignal(shape);
   const [isFull] = needsOf(network, false);
   const steps = stepsOf(network, input, isFull, false, 0);
-  return { ...totals, steps, positions: positionsOf(input), channels: input.channels!, hasSpace: shape.length > 1, isFull };
+  return {
+    ...totals,
+    steps,
+    positions: positionsOf(input),
+    channels: input.channels!,
+    hasSpace: shape.length > 1,
+    isFull,
+  };
 }
 
 /** Every step, those within sums included. */

@@ -36,7 +36,9 @@ export const networkType: KernelType<NetworkKernel, PreparedNetwork> = {
     // Only quadrature needs the function itself, which may be one that cannot be sent to a worker.
     for (const step of steps) if (!isIntegrated(step.slot)) step.activation = undefined;
     const termCount = steps.reduce((most, { slot }) => Math.max(most, records.expectations[slot].count), 1);
-    const perStep = steps.some(({ slot }) => isIntegrated(slot)) ? NS_PER_QUADRATURE : NS_PER_STEP + NS_PER_TERM * termCount;
+    const perStep = steps.some(({ slot }) => isIntegrated(slot))
+      ? NS_PER_QUADRATURE
+      : NS_PER_STEP + NS_PER_TERM * termCount;
     const wanted = names.map((name) => Number(name === 'ntk'));
     return {
       ...records,
@@ -46,13 +48,16 @@ export const networkType: KernelType<NetworkKernel, PreparedNetwork> = {
       termCount,
       wanted,
       diagonals: records.diagonals.map((both) => wanted.map((index) => both[index])),
-      nanosecondsPerEntry: program.work * perStep + (program.hasSpace ? 300 * program.steps.length : productCost(inputs[0])),
+      nanosecondsPerEntry:
+        program.work * perStep + (program.hasSpace ? 300 * program.steps.length : productCost(inputs[0])),
       onCallingThread: steps.some(({ activation }) => activation?.family === 'custom'),
     };
   },
 
   fill(prepared, rows, columns, onDiagonal) {
-    const both = prepared.program.hasSpace ? new PairPass(prepared).fill(rows, columns, onDiagonal) : new VectorPass(prepared, rows, columns).fill(onDiagonal);
+    const both = prepared.program.hasSpace
+      ? new PairPass(prepared).fill(rows, columns, onDiagonal)
+      : new VectorPass(prepared, rows, columns).fill(onDiagonal);
     return prepared.wanted.map((index) => both[index]);
   },
 };

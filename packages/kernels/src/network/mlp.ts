@@ -15,7 +15,15 @@ export interface MlpOptions extends WeightOptions {
 
 /** A fully connected network: each layer is z = σ_w W h / √n + σ_b b. */
 export function mlp(options: MlpOptions = {}): Network {
-  const rules = { ...WEIGHT_RULES, hiddenLayers: is.integer(0, 10000).or(1), activation: isActivation.or('relu'), outputs: is.integer(1).or(1) };
+  const rules = {
+    ...WEIGHT_RULES,
+    hiddenLayers: is.integer(0, 10000).or(1),
+    activation: isActivation.or('relu'),
+    outputs: is.integer(1).or(1),
+  };
   const { hiddenLayers, activation, outputs, ...weights } = readOptions('mlp', options, rules);
-  return serial(repeat(hiddenLayers, dense(weights), toActivationLayer(activation)), dense({ ...weights, width: outputs }));
+  return serial(
+    repeat(hiddenLayers, dense(weights), toActivationLayer(activation)),
+    dense({ ...weights, width: outputs }),
+  );
 }

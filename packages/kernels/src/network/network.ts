@@ -24,7 +24,13 @@ export class Network {
 
   /** Both kernels between the examples in `x` and those in `z`, or among those in `x`, for the price of one. */
   kernels(x: ArrayInput, z?: ArrayInput): { nngp: KernelMatrix; ntk: KernelMatrix } {
-    const [nngp, ntk] = gramMatrices('kernels', { type: 'network', network: this.description, wanted: ['nngp', 'ntk'] }, ['NNGP', 'NTK'], x, z);
+    const [nngp, ntk] = gramMatrices(
+      'kernels',
+      { type: 'network', network: this.description, wanted: ['nngp', 'ntk'] },
+      ['NNGP', 'NTK'],
+      x,
+      z,
+    );
     return { nngp, ntk };
   }
 }
@@ -37,7 +43,9 @@ function layersOf(caller: string, part: Part): Layer[] {
   if (Array.isArray(part)) return part.flatMap((inner: Part) => layersOf(caller, inner));
   const layer = part as Layer;
   if (layer?.type === 'sum' || Object.hasOwn(LAYER_TYPES, layer?.type)) return [layer];
-  throw new TypeError(`${caller}: expected layers such as dense() and relu(), got ${describe(part)}${typeof part === 'function' ? '. Call it' : ''}.`);
+  throw new TypeError(
+    `${caller}: expected layers such as dense() and relu(), got ${describe(part)}${typeof part === 'function' ? '. Call it' : ''}.`,
+  );
 }
 
 /** A whole network of these parts in order. It refuses one that makes no sense. */
@@ -59,6 +67,10 @@ export function residual(...parts: Part[]): SumLayer {
 /** These parts `times` over, with fresh weights each time. */
 export function repeat(times: number, ...parts: Part[]): Layer[] {
   const layers = layersOf('repeat', parts);
-  readOptions('repeat', { times }, { times: is.integer(0, Math.floor(MAX_LAYERS / Math.max(1, layers.length))).needed() });
+  readOptions(
+    'repeat',
+    { times },
+    { times: is.integer(0, Math.floor(MAX_LAYERS / Math.max(1, layers.length))).needed() },
+  );
   return Array.from({ length: times }, () => layers).flat();
 }

@@ -15,14 +15,19 @@ export class PairPass extends Pass {
 
   constructor(prepared: PreparedNetwork) {
     const { program, termCount } = prepared;
-    super(program, { entries: pairEntries(program), termCount, extra: [0, 0].map(() => termCount * even(program.positions)) });
+    super(program, {
+      entries: pairEntries(program),
+      termCount,
+      extra: [0, 0].map(() => termCount * even(program.positions)),
+    });
     this.#prepared = prepared;
   }
 
   activate(step: ActivationStep): void {
     const expectations = this.#prepared.expectations[step.slot];
     const length = expectations.count * even(this.strip.columns);
-    for (let side = 0; side < 2; side++) this.extra[side].set(expectations.terms.subarray(this.#pair[side] * length, (this.#pair[side] + 1) * length));
+    for (let side = 0; side < 2; side++)
+      this.extra[side].set(expectations.terms.subarray(this.#pair[side] * length, (this.#pair[side] + 1) * length));
     this.sweeper.apply(this.strip, expectations, this.extra[0], this.extra[1], step);
   }
 
@@ -32,12 +37,19 @@ export class PairPass extends Pass {
 
   fill(rows: Span, columns: Span, onDiagonal: boolean): Block[] {
     const { program, inputs, starts } = this.#prepared;
-    const [nngp, ntk] = [0, 0].map(() => block(rows.count, columns.count, new Float64Array(rows.count * columns.count)));
+    const [nngp, ntk] = [0, 0].map(() =>
+      block(rows.count, columns.count, new Float64Array(rows.count * columns.count)),
+    );
     for (let i = 0; i < rows.count; i++) {
       for (let j = 0; j < (onDiagonal ? i : columns.count); j++) {
         this.#pair[0] = starts[rows.set] + rows.first + i;
         this.#pair[1] = starts[columns.set] + columns.first + j;
-        startPair(this.strip, program, rowOf(inputs[rows.set], rows.first + i), rowOf(inputs[columns.set], columns.first + j));
+        startPair(
+          this.strip,
+          program,
+          rowOf(inputs[rows.set], rows.first + i),
+          rowOf(inputs[columns.set], columns.first + j),
+        );
         this.run(program.steps);
         nngp.data[i * columns.count + j] = this.strip.nngp[0];
         ntk.data[i * columns.count + j] = this.strip.ntk[0];

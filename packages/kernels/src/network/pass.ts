@@ -13,7 +13,10 @@ function diagonal(_: Step, { strip }: Pass): void {
   strip.reshape(1, strip.columns, true);
 }
 
-const RUNNERS: Record<string, Runner> = Object.assign({ diagonal, sum: (step: SumStep, pass: Pass) => pass.addBranches(step) }, ...Object.values(LAYER_TYPES).map(({ runners }) => runners));
+const RUNNERS: Record<string, Runner> = Object.assign(
+  { diagonal, sum: (step: SumStep, pass: Pass) => pass.addBranches(step) },
+  ...Object.values(LAYER_TYPES).map(({ runners }) => runners),
+);
 
 /** The sizes of a pass's arrays. */
 export interface Room {
@@ -39,7 +42,14 @@ export abstract class Pass {
   constructor({ depth, tableLength, positions }: Program, { entries, termCount, extra }: Room) {
     const count = 3 + 4 * depth;
     // A sliding window reads, and then masks, up to a row beyond each end of a strip.
-    const [, ...arrays] = simd.scratch(positions, ...Array(count).fill(entries), positions, tableLength, sweeperLength(termCount), ...extra);
+    const [, ...arrays] = simd.scratch(
+      positions,
+      ...Array(count).fill(entries),
+      positions,
+      tableLength,
+      sweeperLength(termCount),
+      ...extra,
+    );
     this.strip = new Strip(arrays[0], arrays[1]);
     this.spare = arrays[2];
     for (let index = 3; index < count; index += 2) this.#saved.push(new Strip(arrays[index], arrays[index + 1]));
@@ -78,7 +88,10 @@ export abstract class Pass {
     branches.forEach((branch, index) => {
       if (index > 0) strip.copyFrom(input);
       this.run(branch);
-      if (index > 0) strip.blocks.forEach(({ data }, which) => addScaled(data, 1, total.blocks[which].data.subarray(0, strip.rows * strip.stride)));
+      if (index > 0)
+        strip.blocks.forEach(({ data }, which) =>
+          addScaled(data, 1, total.blocks[which].data.subarray(0, strip.rows * strip.stride)),
+        );
       if (index < branches.length - 1) total.copyFrom(strip);
     });
     this.#level -= 2;

@@ -1,6 +1,17 @@
 // Each input goes through the network with itself first. That gives its diagonal entry, and its variance before each
 // activation, from which the terms for all pairs follow.
-import { allocate, block, type Block, type Examples, multiply, requireMemory, rowOf, rowsOf, tabulate, withProgress } from '@bochner/numerics';
+import {
+  allocate,
+  block,
+  type Block,
+  type Examples,
+  multiply,
+  requireMemory,
+  rowOf,
+  rowsOf,
+  tabulate,
+  withProgress,
+} from '@bochner/numerics';
 import { closedForm, type Expectations } from '../activations/activation.js';
 import { MAX_COEFFICIENTS } from '../activations/hermite.js';
 import { activationOf } from '../activations/index.js';
@@ -24,7 +35,9 @@ export interface Records {
 }
 
 export function expectationsOf({ activation, epsilon, scale }: ActivationStep, variances: Float64Array): Expectations {
-  return activation ? activationOf(activation).expectations(variances, scale) : closedForm('rescale', [scale], variances, (q) => 1 / Math.sqrt(q + epsilon!));
+  return activation
+    ? activationOf(activation).expectations(variances, scale)
+    : closedForm('rescale', [scale], variances, (q) => 1 / Math.sqrt(q + epsilon!));
 }
 
 export function activationSteps({ steps }: Program): ActivationStep[] {
@@ -35,13 +48,25 @@ export function activationSteps({ steps }: Program): ActivationStep[] {
 export function pairEntries({ positions, isFull, depth }: Program): number {
   const entries = even(positions) * (isFull ? positions : 1);
   if (entries * (1 + depth) <= MOST_ENTRIES) return entries;
-  throw new RangeError(`With pooling or attention a pair of inputs needs the square of its ${positions} positions, and the limit is ${Math.floor(Math.sqrt(MOST_ENTRIES / (1 + depth)))} positions. Use smaller inputs, or flatten().`);
+  throw new RangeError(
+    `With pooling or attention a pair of inputs needs the square of its ${positions} positions, and the limit is ${Math.floor(Math.sqrt(MOST_ENTRIES / (1 + depth)))} positions. Use smaller inputs, or flatten().`,
+  );
 }
 
 /** Fills the strip with the covariances between the positions of two inputs. */
-export function startPair(strip: Strip, { positions, channels, isFull }: Program, a: Float64Array, b: Float64Array): void {
+export function startPair(
+  strip: Strip,
+  { positions, channels, isFull }: Program,
+  a: Float64Array,
+  b: Float64Array,
+): void {
   strip.reshape(isFull ? positions : 1, positions, !isFull).hasNtk = false;
-  if (isFull) return void multiply(block(positions, channels, a), block(positions, channels, b), { into: strip.blocks[0], scale: 1 / channels, transposeB: true });
+  if (isFull)
+    return void multiply(block(positions, channels, a), block(positions, channels, b), {
+      into: strip.blocks[0],
+      scale: 1 / channels,
+      transposeB: true,
+    });
   for (let position = 0, at = 0; position < positions; position++) {
     let total = 0;
     for (let channel = 0; channel < channels; channel++, at++) total += a[at] * b[at];
@@ -57,8 +82,11 @@ class RecordingPass extends Pass {
 
   activate(step: ActivationStep): void {
     const { strip } = this;
-    const variances = tabulate(even(strip.columns), (i) => (i < strip.columns ? strip.nngp[i * strip.diagonalStep] : 0));
-    if (!variances.every(Number.isFinite)) throw new RangeError('The kernel overflows. Scale the inputs down, or lower weightStd or the depth.');
+    const variances = tabulate(even(strip.columns), (i) =>
+      i < strip.columns ? strip.nngp[i * strip.diagonalStep] : 0,
+    );
+    if (!variances.every(Number.isFinite))
+      throw new RangeError('The kernel overflows. Scale the inputs down, or lower weightStd or the depth.');
     (this.variances[step.slot] ??= []).push(variances);
     const expectations = expectationsOf(step, variances);
     this.extra[0].set(expectations.terms);
@@ -81,11 +109,21 @@ function joined(parts: Float64Array[]): Float64Array {
 /** `rows` are the same inputs as `sets`, flattened. */
 export function record(program: Program, sets: Examples[], rows: Block[]): Records {
   const steps = activationSteps(program);
-  const termCount = steps.some(({ activation }) => activation?.family === 'tanh' || activation?.family === 'custom') ? MAX_COEFFICIENTS + 1 : 3;
+  const termCount = steps.some(({ activation }) => activation?.family === 'tanh' || activation?.family === 'custom')
+    ? MAX_COEFFICIENTS + 1
+    : 3;
   const [together, width] = program.hasSpace ? [1, even(program.positions)] : [INPUTS_PER_STRIP, INPUTS_PER_STRIP];
   const total = rows.reduce((count, set) => count + set.rows, 0);
-  requireMemory('The variances of the inputs', 3 * total * program.positions * steps.length, 'Use fewer inputs at a time.');
-  const pass = new RecordingPass(program, { entries: program.hasSpace ? pairEntries(program) : width, termCount, extra: [termCount * width] });
+  requireMemory(
+    'The variances of the inputs',
+    3 * total * program.positions * steps.length,
+    'Use fewer inputs at a time.',
+  );
+  const pass = new RecordingPass(program, {
+    entries: program.hasSpace ? pairEntries(program) : width,
+    termCount,
+    extra: [termCount * width],
+  });
   const { strip } = pass;
   let done = 0;
   const diagonals = withProgress('Variances', (report) =>
@@ -110,5 +148,10 @@ export function record(program: Program, sets: Examples[], rows: Block[]): Recor
   );
   const expectations: Expectations[] = [];
   for (const step of steps) expectations[step.slot] = expectationsOf(step, joined(pass.variances[step.slot]));
-  return { expectations, matrices: pass.recorded, diagonals, starts: [0, program.hasSpace ? rows[0].rows : even(rows[0].rows)] };
+  return {
+    expectations,
+    matrices: pass.recorded,
+    diagonals,
+    starts: [0, program.hasSpace ? rows[0].rows : even(rows[0].rows)],
+  };
 }

@@ -20,7 +20,11 @@ export class VectorPass extends Pass {
     const { program, expectations, starts } = prepared;
     const entries = rows.count * even(columns.count);
     const lengths = expectations.flatMap(({ count }) => [count * even(rows.count), count * even(columns.count)]);
-    super(program, { entries: BAND_ENTRIES + 2 * even(columns.count), termCount: prepared.termCount, extra: [entries, entries, ...lengths] });
+    super(program, {
+      entries: BAND_ENTRIES + 2 * even(columns.count),
+      termCount: prepared.termCount,
+      extra: [entries, entries, ...lengths],
+    });
     expectations.forEach(({ terms, count }, slot) =>
       [rows, columns].forEach(({ set, first }, side) => {
         const to = this.extra[2 + 2 * slot + side];
@@ -34,7 +38,13 @@ export class VectorPass extends Pass {
 
   activate(step: ActivationStep): void {
     const expectations = this.#prepared.expectations[step.slot];
-    this.sweeper.apply(this.strip, expectations, this.extra[2 + 2 * step.slot].subarray(this.#top * expectations.count), this.extra[3 + 2 * step.slot], step);
+    this.sweeper.apply(
+      this.strip,
+      expectations,
+      this.extra[2 + 2 * step.slot].subarray(this.#top * expectations.count),
+      this.extra[3 + 2 * step.slot],
+      step,
+    );
   }
 
   matrices(): never {
@@ -46,7 +56,12 @@ export class VectorPass extends Pass {
     const { inputs, program } = this.#prepared;
     const [rows, columns, stride] = [this.#rows.count, this.#columns.count, even(this.#columns.count)];
     const [nngp, ntk] = this.extra;
-    innerProducts(inputs, this.#rows, this.#columns, onDiagonal, 1 / program.channels, { data: nngp, rows, columns, stride });
+    innerProducts(inputs, this.#rows, this.#columns, onDiagonal, 1 / program.channels, {
+      data: nngp,
+      rows,
+      columns,
+      stride,
+    });
     const height = even(Math.floor(BAND_ENTRIES / stride) || 1);
     for (this.#top = 0; this.#top < rows; this.#top += height) {
       const bottom = Math.min(rows, this.#top + height);

@@ -60,7 +60,10 @@ export function stagesOf(caller: string, network: FiniteNetwork): Stage[] {
       stages[stages.length - 1].activation = activationOf(layer.activation);
       continue;
     }
-    if (layer.type !== 'dense') throw new RangeError(`${caller}: a finite network can have only dense layers and activations, got ${layer.type}.`);
+    if (layer.type !== 'dense')
+      throw new RangeError(
+        `${caller}: a finite network can have only dense layers and activations, got ${layer.type}.`,
+      );
     const { weights, bias } = network.parameters[stages.length];
     stages.push({
       weights: blockOf(weights),

@@ -164,8 +164,19 @@ export interface Rival {
 /** Candidates that together have as much prior probability as the plain autoregressions. */
 export function candidatesWithZeros(regression: LagRegression, rival: Rival, source: Random): Candidate[] {
   if (regression.order < SMALLEST_ORDER) return [];
-  const share = ({ candidate, coverage }: Pick<Node, 'candidate' | 'coverage'>, weight: number): Candidate => ({ ...candidate, logPrior: candidate.logPrior + Math.log(weight / coverage) });
+  const share = ({ candidate, coverage }: Pick<Node, 'candidate' | 'coverage'>, weight: number): Candidate => ({
+    ...candidate,
+    logPrior: candidate.logPrior + Math.log(weight / coverage),
+  });
   // Without θ = 0 among them, these would beat a true short autoregression just by their better prior for it.
-  const withoutZeros = share({ candidate: candidateAt(new Float64Array(0), regression.order, rival.precision), coverage: 1 }, 0.5);
-  return [withoutZeros, ...MA_ORDERS.flatMap((size) => integrate(size, regression, rival, source).map((node) => share(node, 0.5 / MA_ORDERS.length)))];
+  const withoutZeros = share(
+    { candidate: candidateAt(new Float64Array(0), regression.order, rival.precision), coverage: 1 },
+    0.5,
+  );
+  return [
+    withoutZeros,
+    ...MA_ORDERS.flatMap((size) =>
+      integrate(size, regression, rival, source).map((node) => share(node, 0.5 / MA_ORDERS.length)),
+    ),
+  ];
 }

@@ -1,5 +1,15 @@
 // The spectra of many draws at many frequencies, as matrix products. They are kept as 1/S, which is smooth where S is sharp.
-import { block, type Block, multiply, type NDArray, rowsOf, SimdModule, spreadOver, tabulate, transpose } from '@bochner/numerics';
+import {
+  block,
+  type Block,
+  multiply,
+  type NDArray,
+  rowsOf,
+  SimdModule,
+  spreadOver,
+  tabulate,
+  transpose,
+} from '@bochner/numerics';
 import { binaries } from '../generated/magnitudes.js';
 
 /** Draws from the posterior of xₜ = Σ arₖ xₜ₋ₖ + εₜ + Σ maₖ εₜ₋ₖ, one a row. `variance` is that of ε. */

@@ -2,7 +2,7 @@ import type { Result } from '@bochner/numerics';
 import { FIGURE_MIME_TYPE } from '../figure.js';
 import { canPlot, isFigure, plot } from '../plot.js';
 import { toVegaLite } from '../specs/index.js';
-import { describeBandPowers, describePeaks } from '../wording.js';
+import { describeBandPowers, describeClassifiers, describePeaks } from '../wording.js';
 import { PNG_SCALE, toPng } from './images.js';
 
 /** A Jupyter output: the same thing in several MIME types. */
@@ -15,6 +15,7 @@ export interface Bundle {
 const DESCRIBERS = new Map<unknown, (results: never[]) => string>([
   ['peak', describePeaks],
   ['bandPower', describeBandPowers],
+  ['gpClassifier', describeClassifiers],
 ]);
 
 /** How a notebook shows a figure or a result. Nothing, for any other value. */

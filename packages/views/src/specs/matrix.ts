@@ -6,7 +6,8 @@ const OFF_DIAGONAL = 'off-diagonal range';
 const SMALLEST_PANEL = 200;
 const LARGEST_PANEL = 400;
 
-export function matrixControls({ panels }: MatrixView): Control[] {
+export function matrixControls({ panels, midpoint }: MatrixView): Control[] {
+  if (midpoint !== undefined) return [];
   return [
     ...(panels.some(({ symmetric }) => symmetric)
       ? [{ name: 'range', label: 'Colour scale', choices: [FULL_RANGE, OFF_DIAGONAL] }]
@@ -53,7 +54,7 @@ function cellEdges(field: string, index: string, { names, extent }: MatrixAxis):
   ];
 }
 
-export function matrixSpec({ panels, valueTitle = 'Value' }: MatrixView, look: Look): Spec {
+export function matrixSpec({ panels, valueTitle = 'Value', midpoint }: MatrixView, look: Look): Spec {
   const room = look.width - 90;
   const across = Math.max(1, Math.min(panels.length, Math.floor(room / (SMALLEST_PANEL + 55))));
   const side = Math.min(LARGEST_PANEL, Math.floor(room / across) - 55);
@@ -67,7 +68,14 @@ export function matrixSpec({ panels, valueTitle = 'Value' }: MatrixView, look: L
   const color = {
     field: 'value',
     type: 'quantitative',
-    scale: { scheme: look.choices.scheme ?? 'viridis', domain: rangeOf(finite(...scaled)), clamp: true, nice: false },
+    scale: {
+      ...(midpoint === undefined
+        ? { scheme: look.choices.scheme ?? 'viridis' }
+        : { scheme: 'redblue', reverse: true, domainMid: Number(midpoint) }),
+      domain: rangeOf(finite(...scaled)),
+      clamp: true,
+      nice: false,
+    },
     legend: {
       title: String(valueTitle),
       gradientLength: Math.round(0.8 * height),

@@ -1,0 +1,122 @@
+import type { FunctionDraws, GaussianProcess } from '@bochner/kernels';
+import { argsort, extent, linspace, NDArray, normalQuantile, spreadOver, tabulate } from '@bochner/numerics';
+import type { ChartLayer, ChartPanel, Drawing } from '../figure.js';
+import { percent } from '../wording.js';
+import { ChartMaker, counting } from './chart.js';
+import { labelsOf, type PlotOptions } from './options.js';
+import { rounded } from './reduce.js';
+
+const GRID_POINTS = 300;
+const MARGIN = 0.15;
+const MAX_OUTPUTS = 4;
+const MAX_POINTS = 1000;
+const MAX_DRAWS = 20;
+
+function column(values: Float64Array | NDArray, output: number, outputs: number): Float64Array {
+  const data = values instanceof NDArray ? values.data : values;
+  return tabulate(data.length / outputs, (row) => data[row * outputs + output]);
+}
+
+function scatter(label: string, x: Float64Array, y: Float64Array, chart: ChartMaker): ChartLayer {
+  const shown = spreadOver(x.length, MAX_POINTS);
+  if (shown.length < x.length) chart.notes.push(`${shown.length} of the ${x.length} examples are drawn.`);
+  const pick = (values: Float64Array): ChartLayer['x'] =>
+    rounded(
+      shown.map((index) => values[index]),
+      8,
+    );
+  return { mark: shown.length > 200 ? 'cloud' : 'points', label, x: pick(x), y: pick(y) };
+}
+
+/** Against the input, if that is one number, and else against the index of the example. */
+function drawLines({ x, values }: FunctionDraws, label: string, output: number, chart: ChartMaker): ChartLayer[] {
+  const [draws, count, outputs = 1] = values.shape;
+  const positions = x.data.length === count ? x.data : counting(count);
+  const order = Float64Array.from(argsort(positions));
+  if (draws > MAX_DRAWS) chart.notes.push(`${MAX_DRAWS} of the ${draws} draws are shown.`);
+  return Array.from({ length: Math.min(draws, MAX_DRAWS) }, (_, draw) =>
+    chart.layer('thin', label, {
+      x: order.map((index) => positions[index]),
+      y: order.map((index) => values.data[(draw * count + index) * outputs + output]),
+    }),
+  );
+}
+
+function overInput(
+  results: (GaussianProcess | FunctionDraws)[],
+  labels: readonly string[],
+  level: number,
+  chart: ChartMaker,
+): ChartPanel[] {
+  const first = results.find((result) => result.kind === 'gaussianProcess')!;
+  const outputs = first.y.shape[1];
+  const [low, high] = extent(first.x.data);
+  const margin = MARGIN * (high - low) || 1;
+  const grid = linspace(low - margin, high + margin, GRID_POINTS);
+  const predictions = results.map((result) => (result.kind === 'gaussianProcess' ? result.predict(grid) : undefined));
+  const z = normalQuantile((1 + level) / 2);
+  return Array.from({ length: Math.min(outputs, MAX_OUTPUTS) }, (_, output) => {
+    const layers = results.flatMap((result, index) => {
+      if (result.kind === 'functionDraws') return drawLines(result, labels[index], output, chart);
+      const [y, std] = Object.values(predictions[index]!).map((values) => column(values, output, outputs));
+      return [
+        chart.layer('band', labels[index], {
+          x: grid,
+          y,
+          lower: y.map((value, at) => value - z * std[at]),
+          upper: y.map((value, at) => value + z * std[at]),
+        }),
+      ];
+    });
+    return {
+      xTitle: 'Input',
+      yTitle: outputs > 1 ? `Output ${output + 1}` : 'Output',
+      layers: [...layers, scatter('Data', first.x.data, column(first.y, output, outputs), chart)],
+    };
+  });
+}
+
+function leftOutPanel(gp: GaussianProcess, title: string, chart: ChartMaker): ChartPanel {
+  const outputs = gp.y.shape[1];
+  const { indices, mean } = gp.leaveOneOut({ examples: Math.ceil(MAX_POINTS / outputs) });
+  const targets = tabulate(indices.length * outputs, (at) => gp.y.get(indices[Math.floor(at / outputs)], at % outputs));
+  const ends = Float64Array.from(extent(targets));
+  return {
+    title,
+    xTitle: 'Target',
+    yTitle: 'Prediction from the other examples',
+    layers: [
+      scatter('Examples', targets, column(mean, 0, 1), chart),
+      chart.layer('dashed', 'Exact', { x: ends, y: ends }),
+    ],
+  };
+}
+
+/** Fits with their bands and draws, for one input. For more inputs, each target against its leave-one-out prediction. */
+export function drawProcesses(results: (GaussianProcess | FunctionDraws)[], options: PlotOptions): Drawing {
+  const chart = new ChartMaker();
+  const { level = 0.95 } = options;
+  const fits = results.filter((result) => result.kind === 'gaussianProcess');
+  const isCurve = fits.every(({ x }) => x.data.length === x.shape[0]);
+  const labels = labelsOf(
+    results.map((result) =>
+      result.kind === 'functionDraws'
+        ? result.name
+        : `${result.kernel.name}${isCurve ? `, ${percent(level)} band` : ''}`,
+    ),
+    options,
+  );
+  const alone = (result: GaussianProcess | FunctionDraws, index: number): ChartPanel =>
+    result.kind === 'gaussianProcess'
+      ? leftOutPanel(result, labels[index], chart)
+      : {
+          title: labels[index],
+          xTitle: result.x.data.length === result.x.shape[0] ? 'Input' : 'Example',
+          yTitle: 'Output',
+          layers: drawLines(result, 'Draws', 0, chart),
+        };
+  return chart.drawing(
+    `Gaussian processes: ${labels.join('; ')}.`,
+    fits.length > 0 && isCurve ? overInput(results, labels, level, chart) : results.map(alone),
+  );
+}
