@@ -61,7 +61,7 @@ export function maximize(
     const slope = dot(direction, gradient);
     if (!(slope > tolerance / 10)) return { position, value, converged: Number.isFinite(value) };
     const [next, nextGradient] = [position.slice(), gradient.slice()];
-    let reached = -Infinity;
+    let reached: number;
     for (
       let halvings = 0, length = Math.min(1, maxStep / extent(direction.map(Math.abs))[1]);
       ;

@@ -13,7 +13,7 @@ import { type Units, unitsOf } from '../series.js';
 import { removeTrend } from '../detrend.js';
 import { meanSquare } from '../gaps/completion.js';
 import { pointwiseBand } from './bands.js';
-import { type Draws, filtersOf } from './filters.js';
+import { filtersOf } from './filters.js';
 import type { Fitted } from './fitted.js';
 import { findPeaks, type PeakDraws } from './peaks.js';
 import { type FrequencyRange, RANGE_RULES, resolveRange } from './range.js';
