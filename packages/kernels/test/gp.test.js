@@ -150,3 +150,11 @@ test('bad input gets a message that says what to do', () => {
   expect(() => b.gpRegression(b.linear(), { x, y }).predict([[1, 2]])).toThrow('shape [1], got [2]');
   expect(() => b.gpClassification(b.linear(), { x: [1, 2], labels: ['a', 'a'] })).toThrow('at least two classes');
 });
+
+test('a partial leave-one-out takes each class of data that come in turns', () => {
+  const inputs = Array.from({ length: 400 }, (_, index) => index);
+  const gp = b.gpRegression(b.matern({ lengthScale: 3 }), { x: inputs, y: inputs }, { noiseVariance: 1 });
+  const { indices } = gp.leaveOneOut({ examples: 100 });
+  expect(new Set(indices).size).toBe(100);
+  for (const turn of [0, 1, 2, 3]) expect(indices.filter((index) => index % 4 === turn).length).toBeGreaterThan(20);
+});

@@ -58,8 +58,10 @@ export function linspace(from: number, to: number, count: number): Float64Array 
   );
 }
 
-/** At most `most` indices, spread evenly over `count`. */
+/** At most `most` of `count` indices, one from each equal stretch. Not by a fixed stride, which would alias with data that take turns. */
 export function spreadOver(count: number, most = count): Float64Array {
   const taken = Math.min(count, most);
-  return tabulate(taken, (index) => Math.floor(((index + 0.5) * count) / taken));
+  const edge = (index: number): number => Math.floor((index * count) / taken);
+  const goldenOffset = (index: number): number => (0.5 + (index * (Math.sqrt(5) - 1)) / 2) % 1;
+  return tabulate(taken, (index) => edge(index) + Math.floor(goldenOffset(index) * (edge(index + 1) - edge(index))));
 }
