@@ -1,5 +1,5 @@
 // Each case takes the inputs that peers.py wrote, and returns the work to time. That gives one value to compare.
-import { bayesianAr, burg, conv, dense, globalAvgPool, gpRegression, mlp, relu, repeat, serial, welch } from 'bochner';
+import { fullEmpiricalNtk, initialize, kernelFlow, linspace, trainNetwork, bayesianAr, burg, conv, dense, globalAvgPool, gpRegression, mlp, relu, repeat, serial, welch } from 'bochner';
 
 const biasStd = 0.05;
 
@@ -7,6 +7,13 @@ function kernelCase(net) {
   return ({ x }) =>
     () =>
       net.kernels(x).ntk.get(0, x.shape[0] - 1);
+}
+
+const classifier = mlp({ hiddenLayers: 2, activation: 'erf', biasStd, outputs: 10 });
+
+function finiteFrom(inputs) {
+  const parameters = [0, 1, 2].map((layer) => ({ weights: inputs[`w${layer}`], bias: inputs[`b${layer}`] }));
+  return initialize(classifier, { inputShape: [784], parameters });
 }
 
 export const CASES = {
@@ -32,6 +39,32 @@ export const CASES = {
         gpRegression(mlp({ hiddenLayers: 3, activation: 'erf', biasStd }).ntk, { x, y }, { noiseVariance: 1e-4 })
           .mean(z)
           .get(0, 0),
+  },
+  'empirical-ntk': {
+    target: 1.5,
+    prepare(inputs) {
+      const [finite, [count]] = [finiteFrom(inputs), inputs.x.shape];
+      return () => {
+        const ntk = fullEmpiricalNtk(finite, inputs.x);
+        let trace = 0;
+        for (let i = 0; i < count; i++) for (let k = 0; k < 10; k++) trace += ntk.get(i, i, k, k);
+        return trace / (10 * count);
+      };
+    },
+  },
+  train: {
+    target: 3,
+    prepare(inputs) {
+      const finite = finiteFrom(inputs);
+      return () => trainNetwork(finite, inputs, { loss: 'crossEntropy' }).trainLoss[1000];
+    },
+  },
+  flow: {
+    target: 2,
+    // The baseline integrates to 1e-8 a step.
+    tolerance: 1e-6,
+    prepare: (data) => () =>
+      kernelFlow(classifier.ntk, data, { loss: 'crossEntropy', times: linspace(1, 1000, 1000) }).trainOutputs.get(999, 0, 0),
   },
   nuts: {
     target: 3,

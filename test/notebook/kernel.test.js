@@ -122,7 +122,7 @@ test.each([
 test('long work shows a progress bar, which is gone from the saved outputs', async () => {
   const { published } = await interrupted(LONG_KERNEL, 9000);
   expect(published.find(({ header }) => header.msg_type === 'display_data').content.data['text/plain']).toMatch(
-    /^Kernel matrix [█░]+ \d+%/,
+    /^(Variances|Kernel matrix) [█░]+ \d+%/,
   );
   expect(outputsOf(published).map(({ output_type }) => output_type)).toEqual(['error']);
 });

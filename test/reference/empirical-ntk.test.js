@@ -1,13 +1,10 @@
-import { empiricalNtk, initialize, mlp, trainNetwork } from 'bochner';
+import { empiricalNtk, fullEmpiricalNtk, initialize, mlp, trainNetwork } from 'bochner';
 import { expect, test } from 'vitest';
 import { load } from './cases.js';
 
-const meanOverOutputs = (full) =>
-  full.map((row) => row.map((block) => block.reduce((total, entries, k) => total + entries[k], 0) / block.length));
-
 for (const { id, widths, activation, wStd, bStd, weights, x1, x2, y, training, expected } of load(
   'empirical-ntk',
-).cases.filter(({ activation }) => activation !== 'tanh')) {
+).cases) {
   test(id, () => {
     const net = mlp({
       hiddenLayers: widths.length - 2,
@@ -23,19 +20,20 @@ for (const { id, widths, activation, wStd, bStd, weights, x1, x2, y, training, e
     expect(finite.predict(x1)).toAgreeWith(expected.outputs1);
     expect(finite.predict(x2)).toAgreeWith(expected.outputs2);
     expect(empiricalNtk(finite, x1)).toAgreeWith(expected.ntk11Traced);
-    expect(empiricalNtk(finite, x1, x2)).toAgreeWith(meanOverOutputs(expected.ntk12));
+    expect(fullEmpiricalNtk(finite, x1)).toAgreeWith(expected.ntk11);
+ expect(fullEmpiricalNtk(finite, x1, x2)).toAgreeWith(expected.ntk12);
 
     training.forEach(({ loss, learningRate, steps, momentum }, index) => {
-      if (momentum) return;
+      
       const how = loss === 'mse' ? { loss: 'squaredError', reduction: 'meanOverEntries' } : { loss };
-      const { network, trainLoss } = trainNetwork(finite, { x: x1, y }, { ...how, learningRate, steps });
+      const { network, trainLoss } = trainNetwork(finite, { x: x1, y }, { ...how, learningRate, steps, momentum });
       const after = expected.training[index];
       expect(after.lossSteps.map((step) => trainLoss[step])).toAgreeWith(after.losses);
       expect(network.parameters.map(({ weights, bias }) => [weights, bias])).toAgreeWith(
         after.weights.map(({ W, b }) => [W, b]),
       );
       expect(network.predict(x2)).toAgreeWith(after.outputs2);
-      if (after.ntk11) expect(empiricalNtk(network, x1)).toAgreeWith(meanOverOutputs(after.ntk11));
+      if (after.ntk11) expect(fullEmpiricalNtk(network, x1)).toAgreeWith(after.ntk11);
     });
   });
 }

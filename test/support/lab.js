@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { vi } from 'vitest';
 
 /** Starts a `bochner lab` command, and gives its address and token once it listens. */
 export async function startLab(command, args, cwd) {
@@ -16,6 +17,8 @@ export async function startLab(command, args, cwd) {
     });
     server.on('exit', () => reject(new Error(log)));
   });
+  // Jupyter prints its address a moment before it listens there.
+  await vi.waitFor(() => fetch(`${origin}/api`), { timeout: 30_000 });
   async function stop() {
     process.kill(-server.pid, 'SIGTERM');
     await once(server, 'close');

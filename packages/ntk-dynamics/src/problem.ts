@@ -1,6 +1,7 @@
 // What finite training and the kernel flow have in common: the data, the loss and its reduction.
-import { allocate, type ArrayInput, type Block, blockOf, describe, Examples, is, toExamples } from '@bochner/numerics';
-import { LOSSES, type LossName } from './losses/index.js';
+import { type ArrayInput, type Block, blockOf, describe, type Examples, is, toExamples } from '@bochner/numerics';
+import { isLoss, type LossInput, toLoss } from './losses/index.js';
+import type { Loss } from './losses/loss.js';
 
 /** Inputs and their targets, one example a row. */
 export interface Supervised {
@@ -8,23 +9,32 @@ export interface Supervised {
   y: ArrayInput;
 }
 
-export interface ProblemOptions {
-  /** Default 'squaredError', which carries a factor ½. 'crossEntropy' acts on logits. */
-  loss?: LossName;
+export interface LossOptions {
+  /** Default 'squaredError', which carries a factor ½. 'crossEntropy' and 'logistic' act on logits, and 'poisson' on log rates. */
+  loss?: LossInput;
   /** The loss is a 'mean' over examples (the default), a 'meanOverEntries' of the targets, or a 'sum'. */
   reduction?: 'mean' | 'meanOverEntries' | 'sum';
-  /** Default 1. */
-  learningRate?: number;
-  /** Examples whose loss is followed but not trained on. */
-  test?: Supervised;
 }
 
-export const PROBLEM_RULES = {
-  loss: is.oneOf(Object.keys(LOSSES) as LossName[]).or('squaredError'),
+export interface ProblemOptions extends LossOptions {
+  /** Default 1. */
+  learningRate?: number;
+  /** Examples that are followed but not trained on. Without `y` there is no test loss. */
+  test?: { x: ArrayInput; y?: ArrayInput };
+}
+
+export const LOSS_RULES = {
+  loss: isLoss.or('squaredError'),
   reduction: is.oneOf(['mean', 'meanOverEntries', 'sum']).or('mean'),
-  learningRate: is.positive.or(1),
-  test: is.any<Supervised>('{ x, y }'),
 };
+
+export const PROBLEM_RULES = {
+  ...LOSS_RULES,
+  learningRate: is.positive.or(1),
+  test: is.any<ProblemOptions['test']>('{ x, y }'),
+};
+
+export const isMomentum = is.numberThat('a number from 0 to below 1', (value) => value >= 0 && value < 1);
 
 export interface Part {
   x: Examples;
@@ -36,46 +46,45 @@ export interface Part {
 }
 
 export interface Problem {
-  lossTitle: string;
+  loss: Loss;
   train: Part;
-  test?: Part;
+  test?: Pick<Part, 'x'> & Partial<Part>;
   /** The training inputs, then the test inputs. */
   allInputs: Examples;
 }
 
-type Settings = Required<Pick<ProblemOptions, 'loss' | 'reduction'>> & Pick<ProblemOptions, 'test'>;
+type Settings = Required<LossOptions> & Pick<ProblemOptions, 'test'>;
 
-function readPart(name: string, data: Supervised, { loss, reduction }: Settings): Part {
+export function partOf(x: Examples, y: Block, loss: Loss, reduction: Settings['reduction']): Part {
+  const weight = 1 / { mean: y.rows, meanOverEntries: y.rows * y.columns, sum: 1 }[reduction];
+  return { x, y, weight, loss: (outputs, gradient) => weight * loss.evaluate(outputs, y, gradient) };
+}
+
+function readPart(name: string, data: Supervised, loss: Loss, { reduction }: Settings): Part {
   if (data?.x === undefined || data.y === undefined)
     throw new TypeError(`${name} must be { x, y }, got ${describe(data)}.`);
   const x = toExamples(`${name}.x`, data.x);
   const y = blockOf(toExamples(`${name}.y`, data.y));
   if (y.rows !== x.shape[0]) throw new RangeError(`${name} has ${x.shape[0]} examples in x but ${y.rows} in y.`);
-  const objection = LOSSES[loss].objection?.(y);
-  if (objection) throw new RangeError(`${name}.y does not suit the loss '${loss}', which ${objection}.`);
-  const weight = 1 / { mean: y.rows, meanOverEntries: y.rows * y.columns, sum: 1 }[reduction];
-  return { x, y, weight, loss: (outputs, gradient) => weight * LOSSES[loss].evaluate(outputs, y, gradient) };
+  const objection = loss.objection?.(y);
+  if (objection) throw new RangeError(`${name}.y does not suit the loss (${loss.title}), which ${objection}.`);
+  return partOf(x, y, loss, reduction);
 }
 
 export function readProblem(caller: string, data: Supervised, settings: Settings): Problem {
-  const lossTitle = LOSSES[settings.loss].title;
-  const train = readPart(`${caller}: train`, data, settings);
-  if (!settings.test) return { lossTitle, train, allInputs: train.x };
-  const test = readPart(`${caller}: test`, settings.test, settings);
+  const loss = toLoss(settings.loss);
+  const train = readPart(`${caller}: train`, data, loss, settings);
+  if (!settings.test) return { loss, train, allInputs: train.x };
+  const test: NonNullable<Problem['test']> =
+    settings.test.y === undefined
+      ? { x: toExamples(`${caller}: test.x`, settings.test.x) }
+      : readPart(`${caller}: test`, settings.test as Supervised, loss, settings);
   const [ofTrain, ofTest] = [train, test].map(
-    ({ x, y }) => `inputs of shape [${x.shape.slice(1).join(', ')}] and ${y.columns} targets`,
+    ({ x, y = train.y }) => `inputs of shape [${x.shape.slice(1).join(', ')}] and ${y.columns} targets`,
   );
   if (ofTrain !== ofTest)
     throw new RangeError(`${caller}: the training examples have ${ofTrain}, but the test examples have ${ofTest}.`);
-  const stacked = allocate(train.x.data.length + test.x.data.length);
-  stacked.set(train.x.data);
-  stacked.set(test.x.data, train.x.data.length);
-  return {
-    lossTitle,
-    train,
-    test,
-    allInputs: new Examples(stacked, [train.y.rows + test.y.rows, ...train.x.shape.slice(1)]),
-  };
+  return { loss, train, test, allInputs: train.x.followedBy(test.x) };
 }
 
 export function requireOutputs(caller: string, { train }: Problem, outputs: number): void {

@@ -1,4 +1,4 @@
-import { empiricalNtk, initialize, kernelFlow, mlp, mnist, trainNetwork } from 'bochner';
+import { compareWidths, empiricalNtk, initialize, kernelFlow, mlp, mnist, trainNetwork } from 'bochner';
 import { expect, test } from 'vitest';
 
 const { train, test: held } = await mnist({ trainSize: 50, testSize: 20 });
@@ -28,7 +28,7 @@ test('training in the span of the inputs equals training every weight', () => {
   for (const curve of ['trainLoss', 'testLoss', 'parameterDistance'])
     expect(quick[curve]).toAgreeWith(plain[curve], 1e-11);
   expect(quick.network.parameters[0].weights).toAgreeWith(plain.network.parameters[0].weights, 1e-11);
-  const flat = ({ parameters }) => parameters.flatMap(({ weights, bias }) => [...weights.data, ...bias]);
+  const flat = ({ parameters }) => parameters.flatMap(({ weights, bias }) => [...weights.data, ...bias.data]);
   expect(quick.parameterDistance[30]).toAgreeWith(distance(flat(quick.network), flat(start)));
   expect(start.predict(held.x)).toEqual(before);
 });
@@ -63,4 +63,18 @@ test('bad input gets a message that says what to do', () => {
   expect(() => finite.predict([[1, 2]])).toThrow('shape [784], got [2]');
   expect(() => kernelFlow(net, train)).toThrow('such as net.ntk');
   expect(() => kernelFlow(net.ntk, train, { times: [2, 1] })).toThrow('times must ascend');
+});
+
+test('compareWidths gives the distances and gaps that the narrower networks are known to have', () => {
+  const how = { loss: 'crossEntropy', reduction: 'meanOverEntries', widths: [4, 32, 128], every: 500, seeds: 5 };
+  const { runs, rate } = compareWidths(net, train, how);
+  const median = (values) => values.toSorted((a, b) => a - b)[2];
+  [[26.3, 45.8], [7.64, 9.57], [3, 3.77]].forEach(([low, high], index) => {
+    const end = median(runs[index].distance.toArray().map((row) => row.at(-1)));
+    expect(end).toBeGreaterThan(low);
+    expect(end).toBeLessThan(high);
+  });
+  // The known gap is in the loss per example, which is ten times that per entry.
+  expect(10 * median(runs[2].lossGap)).toAgreeWith(0.03, 0.4);
+  expect(rate.start).toAgreeWith(-0.5, 0.2);
 });

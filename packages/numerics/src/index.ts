@@ -1,6 +1,6 @@
 export { allocate, allocateShared, copyOf, requireMemory, share, zeros } from './arrays/allocate.js';
 export { type ArrayInput, ndarray, requireFinite, toFiniteVector, toNDArray, toVector } from './arrays/convert.js';
-export { Examples, type Label, pickRows, toExamples } from './arrays/examples.js';
+export { Examples, type Label, pickRows, stackRows, toExamples } from './arrays/examples.js';
 export { NDArray, sizeOf } from './arrays/ndarray.js';
 export { addScaled, argmax, dot, extent, linspace, mean, spreadOver, sum, tabulate } from './arrays/vectors.js';
 export { realFft } from './fft.js';
@@ -49,3 +49,4 @@ export { chiSquareTail, erf, logGamma, normalQuantile } from './special.js';
 export { TriangularMap } from './linalg/triangular-map.js';
 export { exponentiate } from './arrays/elementwise.js';
 export { laplaceFactor } from './sampling/metric.js';
+export { largestEigenvalue } from './linalg/lanczos.js';

@@ -1,11 +1,13 @@
 import { addScaled, extent } from './arrays/vectors.js';
+import { block, type Block, rowOf, rowsOf } from './linalg/block.js';
+import { multiply } from './linalg/operations.js';
 import { withProgress } from './progress.js';
 
 export interface OdeOptions {
   /** When the state is wanted, in ascending order from 0 or later. */
   times: ArrayLike<number>;
-  /** Receives the state at `times[index]`. The array is reused. */
-  record(index: number, state: Float64Array): void;
+  /** How many of the state's first entries are wanted. Default: all. */
+  kept?: number;
   /** The error allowed in one step, both absolute and relative. Default 1e-9. */
   tolerance?: number;
   /** What the progress bar and errors call the problem. */
@@ -54,12 +56,12 @@ function interpolationWeights(s: number): number[] {
   });
 }
 
-/** Integrates y′ = f(t, y) from y(0) = `initial` with adaptive steps. `derivative` writes f into its last argument. */
+/** Integrates y′ = f(t, y) from y(0) = `initial` with adaptive steps. `derivative` writes f into its last argument. The result has a row for each time. */
 export function solveOde(
   derivative: (time: number, state: Float64Array, slope: Float64Array) => void,
   initial: Float64Array,
-  { times, record, tolerance = 1e-9, label = 'Integrating' }: OdeOptions,
-): void {
+  { times, kept = initial.length, tolerance = 1e-9, label = 'Integrating' }: OdeOptions,
+): Block {
   const size = initial.length;
   const end = times[times.length - 1];
   const slopes = NODES.map(() => new Float64Array(size));
@@ -67,7 +69,8 @@ export function solveOde(
   let [state, trial] = [initial.slice(), new Float64Array(size)];
   let time = 0;
   let next = 0;
-  while (times[next] === 0) record(next++, state);
+  const [states, basis] = [block(times.length, kept), block(NODES.length + 1, kept)];
+  while (times[next] === 0) rowOf(states, next++).set(state.subarray(0, kept));
   derivative(0, state, slopes[0]);
   let step = 0.01 / Math.max(...extent(slopes[0]).map(Math.abs));
 
@@ -91,9 +94,15 @@ export function solveOde(
       const error = Math.sqrt(squares / size) / tolerance;
       if (error <= 1) {
         const reached = isLast ? end : time + step;
-        for (; times[next] <= reached; next++) {
-          combine(work, state, step, interpolationWeights((times[next] - time) / step), slopes);
-          record(next, work);
+        const weights: number[] = [];
+        const first = next;
+        for (; times[next] <= reached; next++)
+          weights.push(1, ...interpolationWeights((times[next] - time) / step).map((weight) => step * weight));
+        if (next > first) {
+          [state, ...slopes].forEach((values, row) => rowOf(basis, row).set(values.subarray(0, kept)));
+          multiply(block(next - first, basis.rows, Float64Array.from(weights)), basis, {
+            into: rowsOf(states, first, next - first),
+          });
         }
         time = reached;
         [state, trial] = [trial, state];
@@ -102,4 +111,5 @@ export function solveOde(
       step *= Number.isNaN(error) ? 0.2 : Math.min(10, Math.max(0.2, 0.9 * error ** -0.2));
     }
   });
+  return states;
 }

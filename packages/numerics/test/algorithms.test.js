@@ -47,9 +47,7 @@ test('random numbers repeat with their seed and have the right moments', () => {
 });
 
 function solve(derivative, initial, times) {
-  const states = [];
-  solveOde(derivative, Float64Array.from(initial), { times, record: (_, state) => states.push([...state]) });
-  return states;
+  return solveOde(derivative, Float64Array.from(initial), { times }).data;
 }
 
 test('the ODE solver follows an oscillator between its own steps', () => {

@@ -43,6 +43,8 @@ export interface MatrixView {
   /** The value at which the colours turn from blue to red, if one is special. */
   midpoint?: number;
   panels: { title: string; rows: MatrixAxis; columns: MatrixAxis; symmetric: boolean; values: Values }[];
+  /** What the first panels held at earlier times, and the name of the present. The last panel then sets the colours. */
+  history?: { frames: { label: string; panels: { title: string; values: Values }[] }[]; now: string };
 }
 
 export interface ChartLayer {
@@ -60,6 +62,7 @@ export interface ChartPanel {
   title?: string;
   xTitle: string;
   yTitle: string;
+  xLog?: boolean;
   yLog?: boolean;
   /** Whether both axes have the same range about zero, and the same length. */
   square?: boolean;

@@ -6,7 +6,8 @@ import { drawSpectrograms } from './figures/spectrogram.js';
 import { drawTraces } from './figures/traces.js';
 import { drawProcesses } from './figures/gaussian-process.js';
 import { drawEigenvalues, drawPhases, drawPropagation } from './figures/kernel-analysis.js';
-import { drawLosses } from './figures/losses.js';
+import { drawLosses, drawTrajectories } from './figures/losses.js';
+import { drawWidths } from './figures/widths.js';
 import { drawMatrices } from './figures/matrix.js';
 import { PLOT_RULES, type PlotOptions } from './figures/options.js';
 import { drawSeries } from './figures/series.js';
@@ -30,7 +31,9 @@ const DRAWERS: [Drawer, string[]][] = [
   [drawEigenvalues, ['eigenvalues']],
   [drawPropagation, ['propagation']],
   [drawPhases, ['phaseDiagram']],
-  [drawLosses, ['training', 'flow']],
+  [drawLosses, ['training', 'flow', 'ensemble']],
+  [drawTrajectories, ['trajectory']],
+  [drawWidths, ['widthComparison']],
 ];
 
 /** One result, several, or a record of them such as `net.kernels(x)`. */

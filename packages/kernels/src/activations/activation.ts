@@ -24,6 +24,15 @@ export interface Activation {
   expectations(variances: Float64Array, scale: number): Expectations;
 }
 
+/** Replaces each value by its activation, and writes the derivative there. */
+export function applyActivation({ at, slopeAt, applyAll }: Activation, values: Float64Array, slopes: Float64Array): void {
+  if (applyAll) return applyAll(values, slopes);
+  for (let i = 0; i < values.length; i++) {
+    slopes[i] = slopeAt(values[i]);
+    values[i] = at(values[i]);
+  }
+}
+
 export function termIndex(input: number, term: number, count: number): number {
   return (input - (input % 2)) * count + 2 * term + (input % 2);
 }

@@ -6,6 +6,7 @@ import {
   type NDArray,
   pickRows,
   requireFinite,
+  stackRows,
   toExamples,
   toNDArray,
   transpose,
@@ -21,6 +22,10 @@ export class Graphs extends Examples {
   constructor({ data, shape }: NDArray, adjacency: NDArray, labels?: readonly Label[]) {
     super(data, shape, labels);
     this.adjacency = adjacency;
+  }
+
+  override followedBy(others: Examples): Graphs {
+    return new Graphs(super.followedBy(others), stackRows(this.adjacency, edgesOf(others)));
   }
 
   override pick(indices: ArrayLike<number>): Graphs {
@@ -50,11 +55,14 @@ export function aggregate(): AggregateLayer {
   return { type: 'aggregate' };
 }
 
+export function edgesOf(set: Examples): NDArray {
+  if (set instanceof Graphs) return set.adjacency;
+  throw new TypeError('aggregate: the inputs have no edges. Pass graphs(features, adjacency).');
+}
+
 function incoming(set: Examples, index: number): ReturnType<typeof block> {
-  if (!(set instanceof Graphs))
-    throw new TypeError('aggregate: the inputs have no edges. Pass graphs(features, adjacency).');
   const nodes = set.shape[1];
-  return transpose(block(nodes, nodes, set.adjacency.data.subarray(index * nodes * nodes)));
+  return transpose(block(nodes, nodes, edgesOf(set).data.subarray(index * nodes * nodes)));
 }
 
 type AggregateStep = Step & { slot: number };

@@ -26,7 +26,7 @@ export function requireStrides(
   throw new RangeError(`${caller}: expected ${window.length} strides, one for each axis, got ${strides.length}.`);
 }
 
-function outputSize({ window, strides, padding }: Windowing, size: number, axis: number): number {
+export function outputSize({ window, strides, padding }: Windowing, size: number, axis: number): number {
   return Math.ceil((padding === 'valid' ? size - window[axis] + 1 : size) / strides[axis]);
 }
 

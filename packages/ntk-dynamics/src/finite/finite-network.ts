@@ -1,90 +1,123 @@
-import { activationOf, type NetworkDescription } from '@bochner/kernels';
 import {
   type ArrayInput,
+  block,
   type Block,
-  blockOf,
   describe,
   type Examples,
   NDArray,
+  ndarray,
+  type Random,
   requireFinite,
   type Result,
   sizeOf,
   toExamples,
 } from '@bochner/numerics';
-import { createTraces, forward, type Stage } from './stages.js';
 
-/** One dense layer's parameters: `weights` has the shape [inputs, width]. */
-export interface LayerParameters {
-  weights: NDArray;
-  bias: Float64Array;
+/** One layer's arrays by name. A dense layer has `weights` of shape [inputs, width], and `bias`. */
+export type LayerParameters = Readonly<Record<string, NDArray>>;
+
+/**
+ * The derivatives of the outputs in some parameters. `delta` has a row for each example and output. With an `input`, they
+ * are a dense layer's: weightScale · input ⊗ delta in its weights, and biasScale · delta in its bias. Without one, they
+ * are biasScale · delta in one array.
+ */
+export interface GradientFactors {
+  layer: number;
+  delta: Block;
+  input?: Block;
+  weightScale: number;
+  biasScale: number;
+}
+
+/** A network bound to some inputs, so that every step can use the same buffers. */
+export interface Pass {
+  /** The parameters that it reads, which an optimiser changes in place. */
+  moving: Float64Array[];
+  /** The outputs, valid until the next call. */
+  forward(): Float64Array;
+  /** into ← keep · into + scale · Jᵀ slopes, at the last forward pass. `slopes` covers the trained examples. */
+  addGradient(slopes: Float64Array, into: Float64Array[], scale: number, keep: number): void;
+  /** A copy of the network as it is now. */
+  snapshot(): FiniteNetwork;
+}
+
+export interface PassOptions {
+  /** How many of the first examples are trained on. */
+  trained?: number;
+  /** Set if all steps are combinations of this pass's gradients, which allows a cheaper basis for the parameters. */
+  isOnlyPass?: boolean;
+  /** Switches dropout on. */
+  noise?: Random;
+}
+
+export interface Signature {
+  /** What a legend calls it. */
+  name: string;
+  inputShape: readonly number[];
+  outputs: number;
 }
 
 /** A network of finite width with its parameters. Training gives a new one. */
-export class FiniteNetwork implements Result<'finiteNetwork'> {
+export abstract class FiniteNetwork implements Result<'finiteNetwork'>, Signature {
   readonly kind = 'finiteNetwork';
   readonly version = 1;
   readonly warnings: readonly string[] = [];
-  readonly description: NetworkDescription;
+  readonly name: string;
   readonly inputShape: readonly number[];
+  readonly outputs: number;
   readonly parameters: readonly LayerParameters[];
 
-  constructor(description: NetworkDescription, inputShape: readonly number[], parameters: readonly LayerParameters[]) {
-    this.description = description;
-    this.inputShape = inputShape;
-    this.parameters = parameters;
+  constructor({ name, inputShape, outputs }: Signature, parameters: readonly LayerParameters[]) {
+    [this.name, this.inputShape, this.outputs, this.parameters] = [name, inputShape, outputs, parameters];
   }
 
   /** The outputs (logits, for a classifier), one example a row. */
   predict(x: ArrayInput): NDArray {
-    const stages = stagesOf('predict', this);
-    const { data, rows, columns } = forward(
-      stages,
-      createTraces(stages, inputsFor('predict', this, toExamples('predict: x', x))),
-    );
-    const outputs = new NDArray(data, [rows, columns]);
+    const inputs = inputsFor('predict: x', this, x);
+    const outputs = new NDArray(this.pass(inputs).forward(), [inputs.shape[0], this.outputs]);
     requireFinite('predict: the network overflows; its output', outputs);
     return outputs;
   }
+
+  /** Rows whose inner products are the empirical NNGP. */
+  features(x: Examples, noise?: Random): Block {
+    const outputs = this.pass(x, { noise }).forward();
+    return block(x.shape[0], this.outputs, outputs.map((value) => value / Math.sqrt(this.outputs)));
+  }
+
+  abstract pass(x: Examples, options?: PassOptions): Pass;
+  abstract gradients(x: Examples, noise?: Random): GradientFactors[];
+  abstract withParameters(parameters: readonly LayerParameters[]): FiniteNetwork;
 }
 
-/** The network's layers, which share its parameters. */
-export function stagesOf(caller: string, network: FiniteNetwork): Stage[] {
-  if (!(network instanceof FiniteNetwork)) {
-    throw new TypeError(
-      `${caller}: expected a finite network, got ${describe(network)}. Make one with initialize(net, { inputShape, width }).`,
-    );
-  }
-  const stages: Stage[] = [];
-  for (const layer of network.description.layers) {
-    if (layer.type === 'activation') {
-      stages[stages.length - 1].activation = activationOf(layer.activation);
-      continue;
-    }
-    if (layer.type !== 'dense')
-      throw new RangeError(
-        `${caller}: a finite network can have only dense layers and activations, got ${layer.type}.`,
-      );
-    const { weights, bias } = network.parameters[stages.length];
-    stages.push({
-      weights: blockOf(weights),
-      bias,
-      weightScale: layer.weightStd / Math.sqrt(weights.shape[0]),
-      biasScale: layer.biasStd ?? 0,
-    });
-  }
-  return stages;
-}
-
-export function inputsFor(caller: string, { inputShape }: FiniteNetwork, x: Examples): Block {
-  const shape = x.shape.slice(1);
-  if (sizeOf(shape) === sizeOf(inputShape)) return blockOf(x);
-  throw new RangeError(
-    `${caller}: the network takes examples of shape [${inputShape.join(', ')}], got [${shape.join(', ')}]. Give one example a row.`,
+export function requireFiniteNetwork(caller: string, network: FiniteNetwork): FiniteNetwork {
+  if (network instanceof FiniteNetwork) return network;
+  throw new TypeError(
+    `${caller}: expected a finite network, got ${describe(network)}. Make one with initialize(net, { inputShape, width }), or with fromTfjs.`,
   );
 }
 
-/** What a legend calls the network. */
-export function nameOf({ parameters }: FiniteNetwork): string {
-  const widths = new Set(parameters.slice(0, -1).map(({ bias }) => bias.length));
-  return widths.size === 0 ? 'linear' : `width ${[...widths].join(', ')}`;
+export function inputsFor(name: string, { inputShape }: Signature, input: ArrayInput): Examples {
+  const x = toExamples(name, input);
+  const shape = x.shape.slice(1);
+  const squeezed = (sizes: readonly number[]): string => sizes.filter((size) => size > 1).join();
+  // Flat rows fit any shape of their size, but channels first must not pass for channels last.
+  const isFlat = shape.length === 1 || inputShape.length === 1;
+  if (isFlat ? sizeOf(shape) === sizeOf(inputShape) : squeezed(shape) === squeezed(inputShape)) return x;
+  throw new RangeError(
+    `${name}: the network takes examples of shape [${inputShape.join(', ')}], got [${shape.join(', ')}]. Give one example a row.`,
+  );
+}
+
+/** The storage of all the parameters, in order. */
+export function vectorsOf({ parameters }: FiniteNetwork): Float64Array[] {
+  return parameters.flatMap((layer) => Object.values(layer).map(({ data }) => data));
+}
+
+export function mapArrays<From, To>(layers: readonly Readonly<Record<string, From>>[], map: (array: From) => To): Record<string, To>[] {
+  return layers.map((layer) => Object.fromEntries(Object.entries(layer).map(([name, array]) => [name, map(array)])));
+}
+
+export function cloneOf(network: FiniteNetwork): FiniteNetwork {
+  return network.withParameters(mapArrays(network.parameters, (array) => ndarray(array)));
 }

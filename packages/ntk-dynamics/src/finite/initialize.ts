@@ -1,24 +1,16 @@
-import { type DenseLayer, Network } from '@bochner/kernels';
-import {
-  type ArrayInput,
-  describe,
-  is,
-  NDArray,
-  ndarray,
-  random,
-  readOptions,
-  requireFinite,
-  sizeOf,
-} from '@bochner/numerics';
-import { FiniteNetwork, type LayerParameters } from './finite-network.js';
+import { allLayers, checkNetwork, type DenseLayer, type Layer, Network } from '@bochner/kernels';
+import { type ArrayInput, describe, is, ndarray, random, readOptions, requireFinite, sizeOf } from '@bochner/numerics';
+import { DenseNetwork } from './dense-network.js';
+import type { FiniteNetwork, LayerParameters } from './finite-network.js';
+import { drawWeights } from './weights.js';
 
 export interface InitializeOptions {
   /** The shape of one example, such as [784]. */
   inputShape: readonly number[];
-  /** The width of every layer whose description has none. Default 512. */
+  /** The width of every hidden layer whose description has none. Default 512. A last layer without one has one output. */
   width?: number;
   seed?: number;
-  /** Your own parameters in place of standard normal ones: for each dense layer, `weights` of shape [inputs, width]. */
+  /** For a dense network, your own parameters in place of random ones: for each layer, `weights` of shape [inputs, width]. */
   parameters?: readonly { weights: ArrayInput; bias: ArrayInput }[];
 }
 
@@ -38,34 +30,68 @@ function givenParameters(
       `${name} must have weights of shape [${inputs}, ${units}] and ${units} biases, got [${weights.shape.join(', ')}] and ${bias.data.length}.`,
     );
   }
-  return { weights, bias: bias.data };
+  return { weights, bias: ndarray(bias, [units]) };
 }
 
-/** A finite network of the same description as `net`, with standard normal parameters. */
+type Builder = (layers: readonly Layer[], options: Required<Omit<InitializeOptions, 'parameters'>>) => FiniteNetwork;
+
+let otherBuilder: Builder | undefined;
+
+/** Lets `bochner/tfjs` build the networks that are not dense, with no other entry importing it. */
+export function buildOthersWith(builder: Builder): void {
+  otherBuilder = builder;
+}
+
+export function requireNetwork(caller: string, net: Network): Network {
+  if (net instanceof Network) return net;
+  throw new TypeError(`${caller}: expected a network such as mlp(), got ${describe(net)}.`);
+}
+
+function withOutputWidth(layers: readonly Layer[]): readonly Layer[] {
+  const last = layers.findLastIndex(({ type }) => type === 'dense' || type === 'sum');
+  const layer = layers[last];
+  const isOutput = layer?.type === 'dense' && layers.slice(last + 1).every(({ type }) => type === 'activation');
+  return isOutput ? layers.with(last, { ...layer, width: layer.width ?? 1 }) : layers;
+}
+
+/** Whether `initialize`'s width has a layer to act on. */
+export function hasOpenWidth({ description }: Network): boolean {
+  return allLayers(withOutputWidth(description.layers)).some(
+    (layer) => ('weightStd' in layer || layer.type === 'selfAttention') && layer.width === undefined,
+  );
+}
+
+/** A finite network of the same description as `net`, with random parameters. One that is not dense needs `loadTfjs`. */
 export function initialize(net: Network, options: InitializeOptions): FiniteNetwork {
-  if (!(net instanceof Network))
-    throw new TypeError(`initialize: expected a network such as mlp(), got ${describe(net)}.`);
+  const layers = withOutputWidth(requireNetwork('initialize', net).description.layers);
   const { inputShape, width, seed, parameters } = readOptions('initialize', options, {
     inputShape: is.listOf(is.integer(1)).needed(),
     width: is.integer(1).or(512),
     seed: is.seed,
     parameters: is.satisfying<InitializeOptions['parameters']>('a list of { weights, bias }', Array.isArray),
   });
-  const denseLayers = net.description.layers.filter((layer): layer is DenseLayer => layer.type === 'dense');
+  const other = layers.find(({ type }, index) => type !== 'dense' && type !== 'activation' && (type !== 'flatten' || index > 0));
+  if (other) {
+    if (parameters) throw new RangeError(`initialize: parameters is for dense networks, but this one has ${other.type}.`);
+    checkNetwork(layers, inputShape);
+    if (otherBuilder) return otherBuilder(layers, { inputShape: [...inputShape], width, seed });
+    throw new RangeError(
+      `initialize: a finite network with ${other.type} runs on TensorFlow.js. First call await loadTfjs(), from 'bochner/tfjs'.`,
+    );
+  }
+  const denseLayers = layers.filter((layer): layer is DenseLayer => layer.type === 'dense');
   if (parameters && parameters.length !== denseLayers.length) {
     throw new RangeError(
       `initialize: expected parameters for ${denseLayers.length} dense layers, got ${parameters.length}.`,
     );
   }
   let inputs = sizeOf(inputShape);
-  const layers = denseLayers.map((layer, index) => {
-    const source = random(seed, index);
-    const units = layer.width ?? width;
-    const made = parameters
+  const made = denseLayers.map((layer, index) => {
+    const own = parameters
       ? givenParameters(parameters[index], index, inputs, layer.width)
-      : { weights: new NDArray(source.normals(inputs * units), [inputs, units]), bias: source.normals(units) };
-    inputs = made.bias.length;
-    return made;
+      : drawWeights(layer, inputs, layer.width ?? width, random(seed, index));
+    inputs = own.bias.data.length;
+    return own;
   });
-  return new FiniteNetwork(net.description, [...inputShape], layers);
+  return new DenseNetwork(layers, [...inputShape], made);
 }

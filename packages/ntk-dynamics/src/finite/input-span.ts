@@ -18,8 +18,8 @@ export interface SpanStage {
   /** Stands in for the first stage. Its weights are the change since the start. */
   stage: Stage;
   inputs: Block;
-  /** Adds that change to the weights of the real first stage. */
-  apply(): void;
+  /** Adds that change to the real first weights. */
+  addTo(weights: Block): void;
 }
 
 /** Nothing, if the first `count` inputs are too many or too nearly dependent. */
@@ -36,6 +36,6 @@ export function inInputSpan(first: Stage, inputs: Block, count: number): SpanSta
   return {
     stage: { ...first, weights: change, offset: multiply(inputs, first.weights, { scale: first.weightScale }) },
     inputs: multiply(inputs, basis, { transposeB: true }),
-    apply: () => void multiply(basis, change, { into: first.weights, keep: 1, transposeA: true }),
+    addTo: (weights) => void multiply(basis, change, { into: weights, keep: 1, transposeA: true }),
   };
 }

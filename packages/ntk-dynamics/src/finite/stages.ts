@@ -1,6 +1,7 @@
 // Forward and backward passes through dense layers. The buffers are made once, and reused by every step.
-import type { Activation } from '@bochner/kernels';
+import { type Activation, applyActivation } from '@bochner/kernels';
 import { addScaled, allocate, block, type Block, checkpoint, multiply, rowOf, rowsOf } from '@bochner/numerics';
+import type { GradientFactors } from './finite-network.js';
 
 /** A dense layer with the activation after it: φ(weightScale · h W + biasScale · b + offset). */
 export interface Stage {
@@ -31,25 +32,17 @@ export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
   });
 }
 
-function applyTo({ at, slopeAt, applyAll }: Activation, values: Float64Array, slopes: Float64Array): void {
-  if (applyAll) return applyAll(values, slopes);
-  for (let i = 0; i < values.length; i++) {
-    slopes[i] = slopeAt(values[i]);
-    values[i] = at(values[i]);
-  }
-}
-
 /** Fills the traces, and returns the network's outputs. */
 export function forward(stages: readonly Stage[], traces: readonly Trace[]): Block {
   stages.forEach(({ weights, bias, weightScale, biasScale, offset, activation }, index) => {
     const { input, output, slopes } = traces[index];
     const shift = bias.map((value) => biasScale * value);
     for (let row = 0; row < output.rows; row++) output.data.set(shift, row * output.stride);
-    if (offset) for (let i = 0; i < output.data.length; i++) output.data[i] += offset.data[i];
+    if (offset) addScaled(output.data, 1, offset.data);
     multiply(input, weights, { into: output, scale: weightScale, keep: 1 });
     for (let start = 0; start < slopes.length; start += ENTRIES_PER_CHECKPOINT) {
       checkpoint();
-      applyTo(activation!, output.data.subarray(start, start + ENTRIES_PER_CHECKPOINT), slopes.subarray(start));
+      applyActivation(activation!, output.data.subarray(start, start + ENTRIES_PER_CHECKPOINT), slopes.subarray(start));
     }
   });
   return traces[traces.length - 1].output;
@@ -82,21 +75,22 @@ export function backward(
   }
 }
 
-/** Takes a step of gradient descent on the examples that `deltas` covers. */
-export function descend(
-  stages: readonly Stage[],
-  traces: readonly Trace[],
-  deltas: readonly Block[],
-  rate: number,
+/** into ← keep · into + scale · the gradient that the factors make, summed over the rows of `delta`. */
+export function addOuterProducts(
+  { input, delta, weightScale, biasScale }: Omit<GradientFactors, 'layer'>,
+  into: Float64Array[],
+  scale: number,
+  keep: number,
 ): void {
-  stages.forEach(({ weights, bias, weightScale, biasScale }, index) => {
-    const delta = deltas[index];
-    multiply(rowsOf(traces[index].input, 0, delta.rows), delta, {
-      into: weights,
-      scale: -rate * weightScale,
-      keep: 1,
+  if (input) {
+    multiply(rowsOf(input, 0, delta.rows), delta, {
+      into: block(input.columns, delta.columns, into[0]),
+      scale: scale * weightScale,
+      keep,
       transposeA: true,
     });
-    for (let row = 0; row < delta.rows; row++) addScaled(bias, -rate * biasScale, rowOf(delta, row));
-  });
+  }
+  const bias = into[input ? 1 : 0];
+  if (keep !== 1) for (let i = 0; i < bias.length; i++) bias[i] *= keep;
+  for (let row = 0; row < delta.rows; row++) addScaled(bias, scale * biasScale, rowOf(delta, row));
 }

@@ -1,80 +1,127 @@
-import { copyOf, is, ndarray, readOptions, resultOf, tabulate, withProgress } from '@bochner/numerics';
+import { allocate, argsort, blockOf, copyOf, is, NDArray, pickRows, random, type Random, readOptions, resultOf, tabulate, withProgress } from '@bochner/numerics';
 import type { LossCurves } from '../curves.js';
-import { PROBLEM_RULES, type ProblemOptions, readProblem, requireOutputs, type Supervised } from '../problem.js';
-import { FiniteNetwork, inputsFor, nameOf, stagesOf } from './finite-network.js';
-import { inInputSpan } from './input-span.js';
-import { backward, createDeltas, createTraces, descend, forward } from './stages.js';
+import { blowUpError, hasBlownUp, networkEigenvalue } from '../learning-rate.js';
+import { isMomentum, type Part, partOf, type Problem, PROBLEM_RULES, type ProblemOptions, readProblem, requireOutputs, type Supervised } from '../problem.js';
+import { cloneOf, type FiniteNetwork, inputsFor, requireFiniteNetwork } from './finite-network.js';
+import { OPTIMIZERS } from './optimizers.js';
 
 export interface TrainOptions extends ProblemOptions {
   /** Default 1,000. */
   steps?: number;
+  /** Default 'gradientDescent'. For 'adam' the default learning rate is 0.001. */
+  optimizer?: keyof typeof OPTIMIZERS;
+  /** v ← momentum · v + g. Default 0. For Adam it is β₁, and defaults to 0.9. */
+  momentum?: number;
+  /** Examples in a step, shuffled each epoch. Default: all. */
+  batchSize?: number;
+  /** Steps between the entries of the curves. Default: an epoch. */
+  every?: number;
+  /** Called with each entry. `network()` makes a copy of the network at that step. */
+  observe?(step: number, network: () => FiniteNetwork): void;
+  /** For the batches and for dropout. */
+  seed?: number;
 }
 
-/** A training run. Each curve has an entry for the start and for every step. */
+/** A training run. The curves are of the whole sets, from step 0 to the last. */
 export interface Training extends LossCurves<'training'> {
   network: FiniteNetwork;
   /** The Euclidean distance of all parameters from where they started. */
   parameterDistance: Float64Array;
 }
 
-function squaredDistance(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += (a[i] - b[i]) * (a[i] - b[i]);
-  return total;
+const RULES = {
+  ...PROBLEM_RULES,
+  learningRate: is.positive,
+  steps: is.integer(0, 1e8).or(1000),
+  optimizer: is.oneOf(['gradientDescent', 'adam']).or('gradientDescent'),
+  momentum: isMomentum,
+  batchSize: is.integer(1),
+  every: is.integer(1),
+  observe: is.satisfying<TrainOptions['observe']>('a function', (value) => typeof value === 'function'),
+  seed: is.seed,
+};
+
+export function squaredDistance(a: Float64Array, b: Float64Array): number {
+  let [even, odd] = [a.length % 2 === 1 ? (a[0] - b[0]) ** 2 : 0, 0];
+  for (let i = a.length % 2; i < a.length; i += 2) {
+    const first = a[i] - b[i];
+    const second = a[i + 1] - b[i + 1];
+    even += first * first;
+    odd += second * second;
+  }
+  return even + odd;
 }
 
-/** Trains a copy of `start` by full-batch gradient descent. */
+/** 0, `every`, 2 · `every`, … and the last step. */
+export function recordedSteps(steps: number, every: number): Float64Array {
+  return tabulate(Math.ceil(steps / every) + 1, (index) => Math.min(steps, index * every));
+}
+
+function* batches({ loss, train: { x, y } }: Problem, size: number, reduction: Parameters<typeof partOf>[3], source: Random): Generator<Part, never> {
+  const targets = new NDArray(y.data, [y.rows, y.columns]);
+  for (;;) {
+    const order = argsort(tabulate(y.rows, () => source.uniform()));
+    for (let start = 0; start < y.rows; start += size) {
+      const chosen = order.slice(start, start + size);
+      yield partOf(x.pick(chosen), blockOf(pickRows(targets, chosen)), loss, reduction);
+    }
+  }
+}
+
+/** Trains a copy of `start`, by default by full-batch gradient descent. */
 export function trainNetwork(start: FiniteNetwork, data: Supervised, options: TrainOptions = {}): Training {
-  const { steps, learningRate, ...settings } = readOptions('trainNetwork', options, {
-    ...PROBLEM_RULES,
-    steps: is.integer(0, 1e8).or(1000),
-  });
-  const outputs = stagesOf('trainNetwork', start).at(-1)!.bias.length;
+  const settings = readOptions('trainNetwork', options, RULES);
+  const { steps, optimizer, momentum, seed, learningRate = optimizer === 'adam' ? 0.001 : 1 } = settings;
+  const network = cloneOf(requireFiniteNetwork('trainNetwork', start));
   const problem = readProblem('trainNetwork', data, settings);
-  requireOutputs('trainNetwork', problem, outputs);
-  const { train, test, lossTitle } = problem;
-  const parameters = start.parameters.map(({ weights, bias }) => ({ weights: ndarray(weights), bias: copyOf(bias) }));
-  const network = new FiniteNetwork(start.description, start.inputShape, parameters);
+  requireOutputs('trainNetwork', problem, network.outputs);
+  const { train, test } = problem;
+  const { rows } = train.y;
+  const { batchSize = rows, every = Math.ceil(rows / batchSize) } = settings;
+  const queue = batchSize < rows ? batches(problem, batchSize, settings.reduction, random(seed)) : undefined;
+  const noise = random(seed, 1);
+  const whole = network.pass(
+    inputsFor('trainNetwork: x', network, test?.loss ? problem.allInputs : train.x),
+    queue ? {} : { trained: rows, isOnlyPass: optimizer !== 'adam', noise },
+  );
+  const origins = whole.moving.map(copyOf);
+  const descend = OPTIMIZERS[optimizer](whole.moving, learningRate, momentum);
+  const slopes = allocate(train.y.data.length);
 
-  const stages = stagesOf('trainNetwork', network);
-  const inputs = inputsFor('trainNetwork', network, problem.allInputs);
-  const span = inInputSpan(stages[0], inputs, train.y.rows);
-  if (span) stages[0] = span.stage;
-  const traces = createTraces(stages, span?.inputs ?? inputs);
-  const deltas = createDeltas(stages, train.y.rows);
-  const moving = stages.flatMap(({ weights, bias }) => [weights.data, bias]);
-  const origins = moving.map(copyOf);
-
-  const [trainLoss, testLoss, parameterDistance] = [0, 0, 0].map(() => new Float64Array(steps + 1));
+  const times = recordedSteps(steps, every);
+  const [trainLoss, testLoss, parameterDistance] = [0, 0, 0].map(() => new Float64Array(times.length));
   withProgress('Training', (report) => {
-    for (let step = 0; step <= steps; step++) {
+    for (let step = 0, entry = 0; step <= steps; step++) {
       report(step / (steps + 1));
-      const logits = forward(stages, traces).data;
-      trainLoss[step] = train.loss(logits, deltas[deltas.length - 1].data);
-      if (test) testLoss[step] = test.loss(logits.subarray(train.y.data.length));
-      parameterDistance[step] = Math.sqrt(
-        moving.reduce((total, values, index) => total + squaredDistance(values, origins[index]), 0),
-      );
-      if (!(trainLoss[step] <= 1e6 * (1 + trainLoss[0]))) {
-        throw new RangeError(
-          `trainNetwork: the loss blew up at step ${step}. Lower learningRate from ${learningRate}.`,
+      const isRecorded = step === times[entry];
+      if (isRecorded || !queue) {
+        const outputs = whole.forward();
+        trainLoss[entry] = train.loss(outputs, slopes);
+        if (hasBlownUp(trainLoss[entry], trainLoss[0]))
+          throw blowUpError('trainNetwork', step, problem, { learningRate, momentum }, () => networkEigenvalue(start, train.x));
+        if (test?.loss) testLoss[entry] = test.loss(outputs.subarray(slopes.length));
+      }
+      if (isRecorded) {
+        parameterDistance[entry++] = Math.sqrt(
+          whole.moving.reduce((total, values, index) => total + squaredDistance(values, origins[index]), 0),
         );
+        settings.observe?.(step, whole.snapshot);
       }
       if (step === steps) break;
-      backward(stages, traces, deltas);
-      descend(stages, traces, deltas, learningRate * train.weight);
+      const part = queue?.next().value ?? train;
+      const pass = queue ? network.pass(part.x, { trained: part.y.rows, noise }) : whole;
+      if (queue) part.loss(pass.forward(), slopes);
+      descend(pass, slopes.subarray(0, part.y.data.length), part.weight);
     }
   });
-  span?.apply();
-  const times = tabulate(steps + 1, (step) => step);
   return {
     ...resultOf('training'),
-    name: `Network, ${nameOf(network)}`,
-    lossTitle,
+    name: `Network, ${network.name}`,
+    lossTitle: problem.loss.title,
     times,
     trainLoss,
-    testLoss: test && testLoss,
-    network,
+    testLoss: test?.loss && testLoss,
+    network: whole.snapshot(),
     parameterDistance,
   };
 }

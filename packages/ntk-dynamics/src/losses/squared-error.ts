@@ -3,6 +3,7 @@ import type { Loss } from './loss.js';
 /** ½ Σ (z − y)². */
 export const squaredError: Loss = {
   title: 'Squared error',
+  curvature: () => 1,
 
   evaluate(z, { data: y, rows, columns }, gradient) {
     let total = 0;

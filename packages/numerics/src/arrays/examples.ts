@@ -13,6 +13,14 @@ export function pickRows({ data, shape }: NDArray, indices: ArrayLike<number>): 
   return picked;
 }
 
+/** `first` and then `second`, along the first axis. */
+export function stackRows(first: NDArray, second: NDArray): NDArray {
+  const stacked = zeros([first.shape[0] + second.shape[0], ...first.shape.slice(1)]);
+  stacked.data.set(first.data);
+  stacked.data.set(second.data, first.data.length);
+  return stacked;
+}
+
 /** Inputs, one along each index of the first axis. They carry their labels so that figures can show them. */
 export class Examples extends NDArray {
   readonly labels?: readonly Label[];
@@ -20,6 +28,12 @@ export class Examples extends NDArray {
   constructor(data: Float64Array, shape: readonly number[], labels?: readonly Label[]) {
     super(data, shape);
     this.labels = labels;
+  }
+
+  /** These examples and then `others` of the same shape, without labels. */
+  followedBy(others: Examples): Examples {
+    const { data, shape } = stackRows(this, others);
+    return new Examples(data, shape);
   }
 
   /** The examples at these indices. */

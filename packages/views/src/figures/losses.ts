@@ -1,12 +1,20 @@
-import type { Flow, Training } from '@bochner/ntk-dynamics';
-import type { ChartPanel, Drawing } from '../figure.js';
+import type { LossCurves, Trajectory } from '@bochner/ntk-dynamics';
+import type { ChartLayer, ChartPanel, Drawing } from '../figure.js';
 import { ChartMaker } from './chart.js';
-import { labelsOf, type PlotOptions } from './options.js';
+import { isLogarithmic, labelsOf, type PlotOptions } from './options.js';
 
 const PARTS = { trainLoss: 'Training set', testLoss: 'Test set' } as const;
 
+/** A curve without what its axes cannot show: an infinite time is a note, and a loss of zero a gap on a log scale. */
+export function lossLayer(chart: ChartMaker, mark: ChartLayer['mark'], label: string, { x, y }: { x: Float64Array; y: Float64Array }, options: PlotOptions): ChartLayer {
+  const shown = x.filter(Number.isFinite);
+  if (shown.length < x.length) chart.notes.push(`${label} ends at ${y[y.length - 1].toPrecision(3)}, after infinite time.`);
+  const values = y.slice(0, shown.length).map((value) => (value > 0 || !isLogarithmic(options) ? value : NaN));
+  return chart.layer(mark, label, { x: shown, y: values });
+}
+
 /** Loss against time for finite networks (solid) and kernel flows (dashed). */
-export function drawLosses(runs: (Training | Flow)[], options: PlotOptions): Drawing {
+export function drawLosses(runs: LossCurves<string>[], options: PlotOptions): Drawing {
   const labels = labelsOf(
     runs.map(({ name }) => name),
     options,
@@ -15,13 +23,30 @@ export function drawLosses(runs: (Training | Flow)[], options: PlotOptions): Dra
   const panels = Object.entries(PARTS).flatMap(([part, title]): ChartPanel[] => {
     const layers = runs.flatMap((run, index) => {
       const [label, y] = [labels[index], run[part as keyof typeof PARTS]];
-      return y ? [chart.layer(run.kind === 'flow' ? 'dashed' : 'line', label, { x: run.times, y })] : [];
+      const mark = run.times.length === 1 ? 'points' : run.kind === 'training' ? 'line' : 'dashed';
+      return y ? [lossLayer(chart, mark, label, { x: run.times, y }, options)] : [];
     });
-    return layers.length > 0 ? [{ title, xTitle: 'Step', yTitle: runs[0].lossTitle, layers }] : [];
+    return layers.length > 0 ? [{ title, xTitle: 'Step', yTitle: runs[0].lossTitle, yLog: isLogarithmic(options), layers }] : [];
   });
   const endings = runs.map(
     ({ trainLoss }, index) =>
       `${labels[index]}: from ${trainLoss[0].toPrecision(3)} to ${trainLoss.at(-1)!.toPrecision(3)}.`,
   );
   return chart.drawing(`Training loss against the step. ${endings.join(' ')}`, panels);
+}
+
+/** The objective against time and, with two parameters or more, the path of the first two. */
+export function drawTrajectories(runs: Trajectory[], options: PlotOptions): Drawing {
+  const labels = labelsOf(runs.map(({ name }) => name), options);
+  const chart = new ChartMaker();
+  const values = runs.map(({ times, values }, index) => lossLayer(chart, 'line', labels[index], { x: times, y: values }, options));
+  const paths = runs.flatMap(({ times, positions }, index) => {
+    if (positions.shape[1] < 2) return [];
+    const [x, y] = [0, 1].map((axis) => times.map((_, row) => positions.get(row, axis)));
+    return [chart.layer('path', labels[index], { x, y })];
+  });
+  return chart.drawing(`The objective along ${labels.join(', ')}.`, [
+    { xTitle: 'Time', yTitle: 'Objective', yLog: isLogarithmic(options), layers: values },
+    ...(paths.length > 0 ? [{ xTitle: 'First parameter', yTitle: 'Second parameter', layers: paths }] : []),
+  ]);
 }

@@ -1,6 +1,6 @@
 import type { KernelMatrix } from '@bochner/kernels';
 import { type Examples, extent } from '@bochner/numerics';
-import type { Drawing, MatrixAxis } from '../figure.js';
+import type { Drawing, MatrixAxis, MatrixView } from '../figure.js';
 import { labelsOf, type PlotOptions } from './options.js';
 import { rounded } from './reduce.js';
 
@@ -49,12 +49,12 @@ function averages({ data, shape }: KernelMatrix, rows: number[][], columns: numb
 }
 
 /** Kernel matrices side by side, on one colour scale. */
-export function drawMatrices(matrices: KernelMatrix[], options: PlotOptions): Drawing {
+export function drawMatrices(matrices: KernelMatrix[], options: PlotOptions, cells = MAX_CELLS, digits?: number): Drawing & { view: MatrixView } {
   const titles = labelsOf(
     matrices.map(({ name }) => name),
     options,
   );
-  const side = Math.min(MAX_SIDE, Math.floor(Math.sqrt(MAX_CELLS / matrices.length)));
+  const side = Math.min(MAX_SIDE, Math.floor(Math.sqrt(cells / matrices.length)));
   const notes: string[] = [];
   const panels = matrices.map((matrix, index) => {
     const [rows, columns] = [matrix.rowInputs, matrix.columnInputs ?? matrix.rowInputs].map((inputs) =>
@@ -71,7 +71,7 @@ export function drawMatrices(matrices: KernelMatrix[], options: PlotOptions): Dr
       rows: rows.axis,
       columns: columns.axis,
       symmetric: !matrix.columnInputs,
-      values: rounded(values),
+      values: rounded(values, digits),
     };
   });
   const summaries = matrices.map(

@@ -6,8 +6,10 @@ export interface PlotOptions extends Omit<PsdOptions, 'points'> {
   title?: string;
   /** What the legend or the panels call each result. */
   labels?: readonly string[];
-  /** The power axis of a spectrum. Default 'dB'. */
-  scale?: 'dB' | 'linear';
+  /** The y axis of a spectrum (default 'dB') or of losses (default 'linear'). 'log' and 'dB' stand for each other. */
+  scale?: 'dB' | 'log' | 'linear';
+  /** Which figure of `compareWidths`. Default 'kernels'. */
+  show?: 'kernels' | 'distance' | 'losses' | 'convergence';
   /** Whether a kernel matrix is sorted by its examples' labels, if they have any. Default true. */
   sortByLabel?: boolean;
 }
@@ -15,13 +17,18 @@ export interface PlotOptions extends Omit<PsdOptions, 'points'> {
 export const PLOT_RULES = {
   title: is.text,
   labels: is.listOf(is.text),
-  scale: is.oneOf(['dB', 'linear']),
+  scale: is.oneOf(['dB', 'log', 'linear']),
+  show: is.oneOf(['kernels', 'distance', 'losses', 'convergence']),
   frequency: is.interval,
   period: is.interval,
   level: is.probability,
   band: is.oneOf(['pointwise', 'simultaneous']),
   sortByLabel: is.boolean,
 };
+
+export function isLogarithmic({ scale = 'linear' }: PlotOptions): boolean {
+  return scale !== 'linear';
+}
 
 /** The name of each result: the user's, or else its own with a number where two are the same. */
 export function labelsOf(own: readonly string[], { labels }: PlotOptions): readonly string[] {

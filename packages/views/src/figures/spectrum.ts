@@ -93,7 +93,7 @@ export function drawSpectra(results: (Posterior | ArmaModel | Spectrum)[], optio
       timeUnit: [...timeUnits][0],
       quantity: isFraction ? 'Share of variance explained' : undefined,
       powerUnit: powerUnit(units, scaling),
-      scale: options.scale ?? (isFraction ? 'linear' : 'dB'),
+      scale: options.scale === 'log' ? 'dB' : (options.scale ?? (isFraction ? 'linear' : 'dB')),
       curves,
       peaks: marksOf(peaks, span),
     },

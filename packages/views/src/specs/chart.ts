@@ -35,7 +35,7 @@ function marksOf({ mark }: ChartLayer, y: Spec): Spec[] {
 }
 
 function panelSpec(
-  { title, xTitle, yTitle, yLog, square, layers }: ChartPanel,
+  { title, xTitle, yTitle, xLog, yLog, square, layers }: ChartPanel,
   index: number,
   room: number,
   color: Spec,
@@ -51,7 +51,7 @@ function panelSpec(
     field: 'x',
     type: 'quantitative',
     title: String(xTitle),
-    scale: { domain: [first - margin, last + margin], nice: false },
+    scale: xLog ? { type: 'log', domain: [first / 1.2, last * 1.2], nice: false } : { domain: [first - margin, last + margin], nice: false },
     axis: { format: '.6~g', tickCount: Math.round(width / 70) },
   };
   const y = {

@@ -6,9 +6,11 @@ const OFF_DIAGONAL = 'off-diagonal range';
 const SMALLEST_PANEL = 200;
 const LARGEST_PANEL = 400;
 
-export function matrixControls({ panels, midpoint }: MatrixView): Control[] {
+export function matrixControls({ panels, midpoint, history }: MatrixView): Control[] {
   if (midpoint !== undefined) return [];
+    const times = history && [...Array.from(history.frames, ({ label }) => String(label)), String(history.now)];
   return [
+    ...(times ? [{ name: 'time', label: 'Time', choices: times, isSlider: true }] : []),
     ...(panels.some(({ symmetric }) => symmetric)
       ? [{ name: 'range', label: 'Colour scale', choices: [FULL_RANGE, OFF_DIAGONAL] }]
       : []),
@@ -54,13 +56,15 @@ function cellEdges(field: string, index: string, { names, extent }: MatrixAxis):
   ];
 }
 
-export function matrixSpec({ panels, valueTitle = 'Value', midpoint }: MatrixView, look: Look): Spec {
+export function matrixSpec({ panels: latest, history, valueTitle = 'Value', midpoint }: MatrixView, look: Look): Spec {
+  const frame = history?.frames.find(({ label }) => label === look.choices.time);
+  const panels = latest.map((panel, index) => ({ ...panel, ...frame?.panels[index] }));
   const room = look.width - 90;
   const across = Math.max(1, Math.min(panels.length, Math.floor(room / (SMALLEST_PANEL + 55))));
   const side = Math.min(LARGEST_PANEL, Math.floor(room / across) - 55);
   const isWide = panels.some(({ columns }) => columns.extent);
   const height = isWide ? Math.min(side, 280) : side;
-  const scaled = panels.map(({ values, symmetric, columns }) =>
+  const scaled = panels.slice(history ? -1 : 0).map(({ values, symmetric, columns }) =>
     symmetric && look.choices.range === OFF_DIAGONAL
       ? values.filter((_, index) => index % (columns.names.length + 1) !== 0)
       : values,

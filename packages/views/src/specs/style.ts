@@ -21,6 +21,8 @@ export interface Control {
   name: string;
   label: string;
   choices: string[];
+  /** A slider in place of a menu. It starts at the last choice. */
+  isSlider?: boolean;
 }
 
 export const PRINT: Look = { width: 720, dark: false, choices: {} };

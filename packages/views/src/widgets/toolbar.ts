@@ -14,27 +14,43 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** The row under a figure: a menu for each control, which writes to `choices`, and a button that undoes the zoom. */
+function menu({ label, choices }: Control, choose: (choice: string) => void): HTMLElement {
+  const field = element('select', FIELD_STYLE, ...choices.map((choice) => new Option(choice)));
+  field.setAttribute('aria-label', label);
+  field.addEventListener('change', () => choose(field.value));
+  return element('label', '', `${label} `, field);
+}
+
+function slider({ label, choices }: Control, choose: (choice: string) => void): HTMLElement {
+  const last = String(choices.length - 1);
+  const field = Object.assign(element('input', 'vertical-align: middle'), { type: 'range', max: last, value: last });
+  const reading = element('span', 'display: inline-block; min-width: 6em', choices[choices.length - 1]);
+  field.setAttribute('aria-label', label);
+  field.addEventListener('input', () => {
+    reading.textContent = field.ariaValueText = choices[field.valueAsNumber];
+    choose(choices[field.valueAsNumber]);
+  });
+  return element('label', '', `${label} `, field, ' ', reading);
+}
+
+/** The row under a figure: a field for each control, which writes to `choices`, and a button that undoes the zoom. */
 export function createToolbar(
   controls: Control[],
   choices: Record<string, string>,
   actions: { change(): void; reset(): void },
 ): HTMLElement {
-  const menus = controls.map(({ name, label, choices: offered }) => {
-    const menu = element('select', FIELD_STYLE, ...offered.map((choice) => new Option(choice)));
-    menu.setAttribute('aria-label', label);
-    menu.addEventListener('change', () => {
-      choices[name] = menu.value;
+  const fields = controls.map((control) =>
+    (control.isSlider ? slider : menu)(control, (choice) => {
+      choices[control.name] = choice;
       actions.change();
-    });
-    return element('label', '', `${label} `, menu);
-  });
+    }),
+  );
   const reset = element('button', `${FIELD_STYLE}; cursor: pointer`, 'Reset zoom');
   reset.addEventListener('click', actions.reset);
   return element(
     'div',
     'display: flex; flex-wrap: wrap; gap: 6px 14px; align-items: center; padding: 4px 6px; font: 12px var(--jp-ui-font-family, sans-serif); color: var(--jp-ui-font-color1, CanvasText)',
-    ...menus,
+    ...fields,
     reset,
     element('span', 'opacity: 0.7', 'Scroll to zoom, drag to pan'),
   );

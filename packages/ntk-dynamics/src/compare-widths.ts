@@ -1,0 +1,139 @@
+import type { KernelMatrix, Network } from '@bochner/kernels';
+import { dot, extent, is, mean, type NDArray, ndarray, readOptions, type Result, resultOf, withProgress } from '@bochner/numerics';
+import { empiricalNtk } from './finite/empirical-kernels.js';
+import { hasOpenWidth, initialize, requireNetwork } from './finite/initialize.js';
+import { recordedSteps, squaredDistance, trainNetwork } from './finite/train.js';
+import { kernelFlow } from './infinite/kernel-flow.js';
+import { isMomentum, PROBLEM_RULES, type ProblemOptions, readProblem, type Supervised } from './problem.js';
+
+export interface CompareOptions extends ProblemOptions {
+  /** Default [4, 32, 128, 512]. */
+  widths?: readonly number[];
+  /** Default 1,000. */
+  steps?: number;
+  /** Steps between measurements of the kernel. The losses are kept at each step. Default 1. */
+  every?: number;
+  /** Networks of each width. They have the seeds `seed`, `seed` + 1, … Default 3. */
+  seeds?: number;
+  seed?: number;
+  momentum?: number;
+  /** Whether the infinite network takes steps too, in place of the flow. Default false. */
+  discrete?: boolean;
+}
+
+/** The networks of one width. Each array has a row for each seed. */
+export interface WidthRuns {
+  width: number;
+  /** The first seed's empirical NTK at each of `kernelTimes`. */
+  kernels: KernelMatrix[];
+  /** The Frobenius distance of the empirical NTK from the limit, at each of `times`. */
+  distance: NDArray;
+  /** These have a column for each step. Each flow starts from its network's outputs. */
+  trainLoss: NDArray;
+  flowTrainLoss: NDArray;
+  testLoss?: NDArray;
+  flowTestLoss?: NDArray;
+  parameterDistance: NDArray;
+  /** The largest gap in training loss between each network and its flow. */
+  lossGap: Float64Array;
+}
+
+export interface WidthComparison extends Result<'widthComparison'> {
+  lossTitle: string;
+  limit: KernelMatrix;
+  times: Float64Array;
+  /** A few of `times`, from the first to the last. */
+  kernelTimes: Float64Array;
+  runs: WidthRuns[];
+  /** The power of the width in a least-squares fit of the logarithms. Theory gives −½ for the distances. */
+  rate: { start: number; end: number; lossGap: number };
+}
+
+const KEPT_KERNELS = 8;
+
+const RULES = {
+  ...PROBLEM_RULES,
+  widths: is.listOf(is.integer(1)).or([4, 32, 128, 512]),
+  steps: is.integer(1, 1e6).or(1000),
+  every: is.integer(1).or(1),
+  seeds: is.integer(1, 1000).or(3),
+  seed: is.seed,
+  momentum: isMomentum,
+  discrete: is.boolean.or(false),
+};
+
+/** The start, then times that grow by a constant factor, since kernels change most early on. */
+function keptTimes(times: Float64Array): Float64Array {
+  const last = times.length - 1;
+  const indices = Array.from({ length: KEPT_KERNELS - 1 }, (_, index) => Math.round(last ** (index / (KEPT_KERNELS - 2))));
+  return Float64Array.from(new Set([0, ...indices]), (index) => times[index]);
+}
+
+function exponentOf(runs: WidthRuns[], valuesOf: (run: WidthRuns) => Float64Array): number {
+  const logs = Float64Array.from(runs, ({ width }) => Math.log(width));
+  const centred = logs.map((value) => value - mean(logs));
+  return dot(centred, Float64Array.from(runs, (run) => mean(valuesOf(run).map(Math.log)))) / dot(centred, centred);
+}
+
+function columnOf({ data, shape: [, columns] }: NDArray, column: number): Float64Array {
+  return data.filter((_, index) => index % columns === column);
+}
+
+/** Trains finite networks of several widths, and follows their kernels and losses beside those of the infinite one. */
+export function compareWidths(net: Network, data: Supervised, options: CompareOptions = {}): WidthComparison {
+  const { widths, steps, every, seeds, seed: firstSeed, discrete, ...how } = readOptions('compareWidths', options, RULES);
+  if (!hasOpenWidth(requireNetwork('compareWidths', net)))
+    throw new RangeError('compareWidths: every layer has a fixed width. Leave the width out of the hidden layers.');
+  if (new Set(widths).size < 2) throw new RangeError(`compareWidths: expected at least two different widths, got ${widths[0]}.`);
+  const { loss, train: { x } } = readProblem('compareWidths', data, how);
+  const limit = net.ntk.gram(x);
+  const times = recordedSteps(steps, every);
+  const kernelTimes = keptTimes(times);
+
+  function runOf(width: number, seed: number, kernels?: KernelMatrix[]): Record<string, Float64Array | undefined> {
+    const initial = initialize(net, { inputShape: x.shape.slice(1), width, seed });
+    const distance: number[] = [];
+    const run = trainNetwork(initial, data, {
+      ...how,
+      steps,
+      seed,
+      observe(step, network) {
+        if (step !== times[distance.length]) return;
+        const kernel = empiricalNtk(network(), x);
+        distance.push(Math.sqrt(squaredDistance(kernel.data, limit.data)));
+        if (kernelTimes.includes(step)) kernels?.push(kernel);
+      },
+    });
+    const flow = kernelFlow(net.ntk, data, { ...how, times: run.times, initial, discrete });
+    const { trainLoss, testLoss, parameterDistance } = run;
+    const [, gap] = extent(trainLoss.map((value, step) => Math.abs(value - flow.trainLoss[step])));
+    return { distance: Float64Array.from(distance), trainLoss, testLoss, parameterDistance, flowTrainLoss: flow.trainLoss, flowTestLoss: flow.testLoss, lossGap: Float64Array.of(gap) };
+  }
+
+  const runs = withProgress('Comparing widths', (report) =>
+    Array.from(widths, (width, place): WidthRuns => {
+      const kernels: KernelMatrix[] = [];
+      const all = Array.from({ length: seeds }, (_, index) => {
+        report((place + index / seeds) / widths.length);
+        return runOf(width, firstSeed + index, index === 0 ? kernels : undefined);
+      });
+      const stacked = (name: string): NDArray => ndarray(all.map((curves) => curves[name]!));
+      return {
+        width,
+        kernels,
+        distance: stacked('distance'),
+        trainLoss: stacked('trainLoss'),
+        flowTrainLoss: stacked('flowTrainLoss'),
+        ...(all[0].testLoss && { testLoss: stacked('testLoss'), flowTestLoss: stacked('flowTestLoss') }),
+        parameterDistance: stacked('parameterDistance'),
+        lossGap: stacked('lossGap').data,
+      };
+    }),
+  );
+  const rate = {
+    start: exponentOf(runs, ({ distance }) => columnOf(distance, 0)),
+    end: exponentOf(runs, ({ distance }) => columnOf(distance, times.length - 1)),
+    lossGap: exponentOf(runs, ({ lossGap }) => lossGap),
+  };
+  return { ...resultOf('widthComparison'), lossTitle: loss.title, limit, times, kernelTimes, runs, rate };
+}

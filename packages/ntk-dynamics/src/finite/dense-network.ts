@@ -1,0 +1,90 @@
+import { activationOf, type Layer } from '@bochner/kernels';
+import { type Block, blockOf, type Examples, requireMemory, sum } from '@bochner/numerics';
+import {
+  cloneOf,
+  FiniteNetwork,
+  type GradientFactors,
+  type LayerParameters,
+  type Pass,
+  type PassOptions,
+} from './finite-network.js';
+import { inInputSpan } from './input-span.js';
+import { addOuterProducts, backward, createDeltas, createTraces, forward, type Stage } from './stages.js';
+import { nameOfWidths, readoutFeatures, scalesOf } from './weights.js';
+
+/** Dense layers and activations, in float64. */
+export class DenseNetwork extends FiniteNetwork {
+  readonly layers: readonly Layer[];
+
+  constructor(layers: readonly Layer[], inputShape: readonly number[], parameters: readonly LayerParameters[]) {
+    const widths = parameters.map(({ bias }) => bias.data.length);
+    super({ name: nameOfWidths(widths.slice(0, -1)), inputShape, outputs: widths[widths.length - 1] }, parameters);
+    this.layers = layers;
+  }
+
+  /** Its layers, which share its parameters. */
+  stages(): Stage[] {
+    const stages: Stage[] = [];
+    for (const layer of this.layers) {
+      if (layer.type === 'activation') stages[stages.length - 1].activation = activationOf(layer.activation);
+      if (layer.type !== 'dense') continue;
+      const { weights, bias } = this.parameters[stages.length];
+      stages.push({ weights: blockOf(weights), bias: bias.data, ...scalesOf(layer, weights.shape[0]) });
+    }
+    return stages;
+  }
+
+  pass(x: Examples, { trained = 0, isOnlyPass }: PassOptions = {}): Pass {
+    const stages = this.stages();
+    const span = isOnlyPass ? inInputSpan(stages[0], blockOf(x), trained) : undefined;
+    if (span) stages[0] = span.stage;
+    const traces = createTraces(stages, span?.inputs ?? blockOf(x));
+    const deltas = createDeltas(stages, trained);
+    return {
+      moving: stages.flatMap(({ weights, bias }) => [weights.data, bias]),
+      forward: () => forward(stages, traces).data,
+      addGradient(slopes, into, scale, keep) {
+        deltas[deltas.length - 1].data.set(slopes);
+        backward(stages, traces, deltas);
+        stages.forEach((stage, index) =>
+          addOuterProducts({ ...stage, input: traces[index].input, delta: deltas[index] }, into.slice(2 * index), scale, keep),
+        );
+      },
+      snapshot: () => {
+        const copy = cloneOf(this);
+        span?.addTo(blockOf(copy.parameters[0].weights));
+        return copy;
+      },
+    };
+  }
+
+  gradients(x: Examples): GradientFactors[] {
+    const [stages, { outputs }] = [this.stages(), this];
+    const rows = x.shape[0] * outputs;
+    const units = sum(Float64Array.from(stages, ({ bias }) => bias.length));
+    requireMemory(`Differentiating ${outputs} outputs at ${x.shape[0]} inputs`, rows * units, 'Use fewer inputs.');
+    const traces = createTraces(stages, blockOf(x));
+    forward(stages, traces);
+    const deltas = createDeltas(stages, rows);
+    for (let row = 0; row < rows; row++) deltas[deltas.length - 1].data[row * outputs + (row % outputs)] = 1;
+    backward(stages, traces, deltas, outputs);
+    return stages.map(({ weightScale, biasScale }, layer) => ({
+      layer,
+      input: traces[layer].input,
+      delta: deltas[layer],
+      weightScale,
+      biasScale,
+    }));
+  }
+
+  override features(x: Examples): Block {
+    const last = this.layers[this.layers.length - 1];
+    if (last.type !== 'dense') return super.features(x);
+    const hidden = this.stages().slice(0, -1);
+    return readoutFeatures(hidden.length > 0 ? forward(hidden, createTraces(hidden, blockOf(x))) : blockOf(x), last);
+  }
+
+  withParameters(parameters: readonly LayerParameters[]): DenseNetwork {
+    return new DenseNetwork(this.layers, this.inputShape, parameters);
+  }
+}

@@ -1,0 +1,81 @@
+// Three ways to follow the outputs through time. Each gives a row of all the outputs for each time.
+import { addScaled, allocate, block, type Block, multiply, rowOf, rowsOf, solveOde, withProgress } from '@bochner/numerics';
+import { blowUpError, gramEigenvalue, hasBlownUp } from '../learning-rate.js';
+import type { Problem } from '../problem.js';
+import { Modes } from './modes.js';
+
+export interface Dynamics {
+  problem: Problem;
+  coupling: Block;
+  start: Float64Array;
+  times: Float64Array;
+  learningRate: number;
+  momentum?: number;
+}
+
+/** A function that sets `force` to −η Θ ∂L/∂z + keep · force at some outputs, and returns their loss. */
+function forceOf({ problem: { train }, coupling, start, learningRate }: Dynamics): [Float64Array, (outputs: Float64Array, keep?: number) => number] {
+  const gradient = block(coupling.columns, train.y.data.length / coupling.columns);
+  const force = block(coupling.rows, gradient.columns, allocate(start.length));
+  return [
+    force.data,
+    (outputs, keep = 0) => {
+      const loss = train.loss(outputs, gradient.data);
+      multiply(coupling, gradient, { into: force, scale: -learningRate * train.weight, keep });
+      return loss;
+    },
+  ];
+}
+
+export function inClosedForm({ problem: { train }, coupling, start, times, learningRate }: Dynamics): Block {
+  const modes = new Modes(coupling);
+  const columns = start.length / coupling.rows;
+  const residuals = train.y.data.map((target, index) => target - start[index]);
+  const components = multiply(modes.vectors, block(coupling.columns, columns, residuals));
+  const states = block(times.length, start.length);
+  withProgress('Kernel flow', (report) =>
+    times.forEach((time, index) => {
+      report(index / times.length);
+      const into = block(coupling.rows, columns, rowOf(states, index));
+      into.data.set(start);
+      multiply(modes.shapes, modes.learnt(components, learningRate * train.weight * time), { into, keep: 1 });
+    }),
+  );
+  return states;
+}
+
+export function byIntegration(dynamics: Dynamics): Block {
+  const { start, times, momentum } = dynamics;
+  const [force, update] = forceOf(dynamics);
+  const kept = start.length;
+  const initial = new Float64Array(momentum === undefined ? kept : 2 * kept);
+  initial.set(start);
+  return solveOde(
+    (_, state, slope) => {
+      update(state);
+      if (momentum === undefined) return slope.set(force);
+      addScaled(force, momentum - 1, state.subarray(kept));
+      slope.set(state.subarray(kept));
+      slope.set(force, kept);
+    },
+    initial,
+    { times, kept, label: 'Kernel flow' },
+  );
+}
+
+export function bySteps(dynamics: Dynamics): Block {
+  const { problem, coupling, start, times, momentum } = dynamics;
+  const [velocity, update] = forceOf(dynamics);
+  const [states, outputs] = [block(times.length, start.length), start.slice()];
+  const first = problem.train.loss(start);
+  withProgress('Kernel steps', (report) => {
+    for (let step = 0, next = 0; next < times.length; step++) {
+      report(step / (times[times.length - 1] + 1));
+      if (hasBlownUp(update(outputs, momentum), first))
+        throw blowUpError('kernelFlow', step, problem, dynamics, () => gramEigenvalue(rowsOf(coupling, 0, coupling.columns)));
+      while (times[next] === step) rowOf(states, next++).set(outputs);
+      addScaled(outputs, 1, velocity);
+    }
+  });
+  return states;
+}

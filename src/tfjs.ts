@@ -1,0 +1,1 @@
+export * from '@bochner/ntk-dynamics/tfjs';
