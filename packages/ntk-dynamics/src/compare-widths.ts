@@ -1,8 +1,8 @@
 import type { KernelMatrix, Network } from '@bochner/kernels';
-import { dot, extent, is, mean, type NDArray, ndarray, readOptions, type Result, resultOf, withProgress } from '@bochner/numerics';
+import { dot, extent, is, mean, type NDArray, ndarray, readOptions, type Result, resultOf, squaredDistance, withProgress } from '@bochner/numerics';
 import { empiricalNtk } from './finite/empirical-kernels.js';
 import { hasOpenWidth, initialize, requireNetwork } from './finite/initialize.js';
-import { recordedSteps, squaredDistance, trainNetwork } from './finite/train.js';
+import { recordedSteps, trainNetwork } from './finite/train.js';
 import { kernelFlow } from './infinite/kernel-flow.js';
 import { isMomentum, PROBLEM_RULES, type ProblemOptions, readProblem, type Supervised } from './problem.js';
 

@@ -30,12 +30,12 @@ test.each([
   ['dropout', vectors, [b.dense(weights), b.relu(), b.dropout({ keep: 0.6 })]],
   ['residual sum', vectors, [b.dense(weights), b.residual(b.relu(), b.dense(weights)), b.activation(Math.atan)]],
   ['attention', sequences, [b.dense(weights), b.selfAttention({ biasStd: 0.2 }), b.relu(), b.globalAvgPool()]],
-  ['attention with many heads', sequences, [b.dense(), b.selfAttention({ mechanism: 'identity', scaling: 'sqrt' }), b.flatten()]],
+  ['attention with many heads', sequences, [b.dense(), b.selfAttention({ mechanism: 'identity', scaling: 'sqrt' }), b.flatten()], { width: 256, samples: 96 }],
   ['aggregation', b.graphs(sequences, edges), [b.dense(weights), b.relu(), b.aggregate(), b.globalAvgPool()]],
-])('wide networks approach both kernels: %s', (_, x, layers) => {
+])('wide networks approach both kernels: %s', (_, x, layers, effort = { width: 128, samples: 32 }) => {
   const net = b.serial(layers, b.dense(weights));
-  const [estimate, limit] = [b.monteCarloKernels(net, x, { width: 128, samples: 32 }), net.kernels(x)];
-  // One network is off by about 30% at this width, so the mean of 32 by 5%.
+  const [estimate, limit] = [b.monteCarloKernels(net, x, effort), net.kernels(x)];
+  // One network is off by about 30%, so the mean of 32 by 5%. With many heads it is cubic, and twice as far off.
   for (const kernel of ['nngp', 'ntk']) expect(estimate[kernel]).toAgreeWith(limit[kernel].data, 0.15);
 });
 

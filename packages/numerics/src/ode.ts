@@ -1,5 +1,5 @@
-import { addScaled, extent } from './arrays/vectors.js';
-import { block, type Block, rowOf, rowsOf } from './linalg/block.js';
+import { extent } from './arrays/vectors.js';
+import { block, type Block, rowOf, rowsOf, subBlock } from './linalg/block.js';
 import { multiply } from './linalg/operations.js';
 import { withProgress } from './progress.js';
 
@@ -37,15 +37,20 @@ const QUARTIC = [
 ];
 const MAX_STEPS = 1e6;
 
-function combine(
-  into: Float64Array,
-  start: Float64Array,
-  step: number,
-  weights: number[],
-  slopes: Float64Array[],
-): void {
-  into.set(start);
-  weights.forEach((weight, stage) => weight !== 0 && addScaled(into, step * weight, slopes[stage]));
+/** into ← `own` · state + step · Σ weights · slopes, for the rows [state, …slopes] of `basis`. */
+function combine(into: Float64Array, basis: Block, own: number, step: number, weights: number[]): void {
+  const row = block(1, weights.length + 1, Float64Array.of(own, ...weights.map((weight) => step * weight)));
+  multiply(row, rowsOf(basis, 0, row.columns), { into: block(1, into.length, into) });
+}
+
+/** The root mean square of the errors, each relative to 1 plus the size of its entry. */
+function errorNorm(errors: Float64Array, before: Float64Array, after: Float64Array): number {
+  let squares = 0;
+  for (let i = 0; i < errors.length; i++) {
+    const relative = errors[i] / (1 + Math.max(Math.abs(before[i]), Math.abs(after[i])));
+    squares += relative * relative;
+  }
+  return Math.sqrt(squares / errors.length);
 }
 
 /** The weights of the stages that give the state a fraction `s` of the way through a step. */
@@ -64,12 +69,13 @@ export function solveOde(
 ): Block {
   const size = initial.length;
   const end = times[times.length - 1];
-  const slopes = NODES.map(() => new Float64Array(size));
-  const [origin, work] = [new Float64Array(size), new Float64Array(size)];
-  let [state, trial] = [initial.slice(), new Float64Array(size)];
+  const basis = block(NODES.length + 1, size);
+  const [state, ...slopes] = Array.from({ length: basis.rows }, (_, row) => rowOf(basis, row));
+  const [trial, errors] = [new Float64Array(size), new Float64Array(size)];
+  state.set(initial);
   let time = 0;
   let next = 0;
-  const [states, basis] = [block(times.length, kept), block(NODES.length + 1, kept)];
+  const states = block(times.length, kept);
   while (times[next] === 0) rowOf(states, next++).set(state.subarray(0, kept));
   derivative(0, state, slopes[0]);
   let step = 0.01 / Math.max(...extent(slopes[0]).map(Math.abs));
@@ -85,13 +91,11 @@ export function solveOde(
         );
       }
       for (let stage = 1; stage < NODES.length; stage++) {
-        combine(trial, state, step, STAGES[stage], slopes);
+        combine(trial, basis, 1, step, STAGES[stage]);
         derivative(time + NODES[stage] * step, trial, slopes[stage]);
       }
-      combine(work, origin, step, ERROR, slopes);
-      let squares = 0;
-      for (let i = 0; i < size; i++) squares += (work[i] / (1 + Math.max(Math.abs(state[i]), Math.abs(trial[i])))) ** 2;
-      const error = Math.sqrt(squares / size) / tolerance;
+      combine(errors, basis, 0, step, ERROR);
+      const error = errorNorm(errors, state, trial) / tolerance;
       if (error <= 1) {
         const reached = isLast ? end : time + step;
         const weights: number[] = [];
@@ -99,14 +103,14 @@ export function solveOde(
         for (; times[next] <= reached; next++)
           weights.push(1, ...interpolationWeights((times[next] - time) / step).map((weight) => step * weight));
         if (next > first) {
-          [state, ...slopes].forEach((values, row) => rowOf(basis, row).set(values.subarray(0, kept)));
-          multiply(block(next - first, basis.rows, Float64Array.from(weights)), basis, {
+          
+          multiply(block(next - first, basis.rows, Float64Array.from(weights)), subBlock(basis, 0, 0, Infinity, kept), {
             into: rowsOf(states, first, next - first),
           });
         }
         time = reached;
-        [state, trial] = [trial, state];
-        [slopes[0], slopes[6]] = [slopes[6], slopes[0]];
+        state.set(trial);
+        slopes[0].set(slopes[6]);
       }
       step *= Number.isNaN(error) ? 0.2 : Math.min(10, Math.max(0.2, 0.9 * error ** -0.2));
     }

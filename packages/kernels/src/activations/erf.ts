@@ -1,4 +1,5 @@
-import { erf } from '@bochner/numerics';
+import { erf, SimdModule } from '@bochner/numerics';
+import { binaries } from '../generated/erf-values.js';
 import { type Activation, closedForm } from './activation.js';
 
 // Training takes millions of values and slopes. Taylor polynomials about close nodes give both, to 1e-12, several times faster.
@@ -7,10 +8,13 @@ const FLAT_FROM = 6;
 const MIDDLE = FLAT_FROM * NODES_PER_UNIT;
 const TERMS = 6;
 
-let taylor: Float64Array | undefined;
+const CHUNK = 1024;
 
-function taylorTable(): Float64Array {
-  const table = new Float64Array(TERMS * (2 * MIDDLE + 1));
+const simd = new SimdModule<{ applyErf(...numbers: number[]): void }>(binaries);
+let scratch: Float64Array[] | undefined;
+
+function tableAndBuffers(): Float64Array[] {
+  const [table, ...buffers] = simd.scratch(TERMS * (2 * MIDDLE + 1), CHUNK, CHUNK);
   for (let node = 0; node <= 2 * MIDDLE; node++) {
     const x = (node - MIDDLE) / NODES_PER_UNIT;
     const terms = [erf(x), (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x)];
@@ -19,19 +23,17 @@ function taylorTable(): Float64Array {
       terms.push((-2 * (x * (k + 1) * terms[k + 1] + k * terms[k])) / ((k + 1) * (k + 2)));
     table.set(terms, TERMS * node);
   }
-  return table;
+  return [table, ...buffers];
 }
 
 function applyErf(values: Float64Array, slopes: Float64Array, a: number, b: number, c: number): void {
-  const t = (taylor ??= taylorTable());
-  for (let i = 0; i < values.length; i++) {
-    let x = b * values[i];
-    if (Math.abs(x) > FLAT_FROM) x = x > 0 ? FLAT_FROM : -FLAT_FROM;
-    const node = (x * NODES_PER_UNIT + (MIDDLE + 0.5)) | 0;
-    const h = x - (node - MIDDLE) / NODES_PER_UNIT;
-    const k = TERMS * node;
-    values[i] = a * (t[k] + h * (t[k + 1] + h * (t[k + 2] + h * (t[k + 3] + h * (t[k + 4] + h * t[k + 5]))))) + c;
-    slopes[i] = a * b * (t[k + 1] + h * (2 * t[k + 2] + h * (3 * t[k + 3] + h * (4 * t[k + 4] + h * 5 * t[k + 5]))));
+  const [table, ownValues, ownSlopes] = (scratch ??= tableAndBuffers());
+  for (let start = 0; start < values.length; start += CHUNK) {
+    const part = values.subarray(start, start + CHUNK);
+    ownValues.set(part);
+    simd.functions.applyErf(ownValues.byteOffset, ownSlopes.byteOffset, part.length, table.byteOffset, NODES_PER_UNIT, FLAT_FROM, a, b, c);
+    part.set(ownValues.subarray(0, part.length));
+    slopes.set(ownSlopes.subarray(0, part.length), start);
   }
 }
 

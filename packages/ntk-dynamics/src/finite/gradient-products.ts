@@ -5,6 +5,7 @@ import {
   block,
   type Block,
   multiply,
+  multiplyByTranspose,
   requireMemory,
   rowsOf,
   runTiles,
@@ -14,7 +15,7 @@ import {
 } from '@bochner/numerics';
 import type { GradientFactors } from './finite-network.js';
 
-const TILE_ROWS = 200;
+const TILE_ROWS = 320;
 
 interface Products {
   left: GradientFactors[];
@@ -66,20 +67,23 @@ export const gradientProductsTask: Task<Products> = {
       delta: rowsOf(delta, from * outputs, side * outputs),
       input: input && rowsOf(input, from, side),
     });
+    const isDiagonal = !right && top === first;
+    const innerProducts = (a: Block, b: Block, into: Block): Block =>
+      isDiagonal ? multiplyByTranspose(a, { into }) : multiply(a, b, { into, transposeB: true });
     const pairs = left.map((factors, index) => [cut(factors, top), cut((right ?? left)[index], first)]);
     const [rows, columns] = pairs[0].map(({ delta }) => delta.rows);
     const total = scratch(0, rows, columns);
     total.data.fill(0);
     pairs.forEach(([a, b], index) => {
-      const deltas = multiply(a.delta, b.delta, { into: scratch(1, rows, columns), transposeB: true });
+      const deltas = innerProducts(a.delta, b.delta, scratch(1, rows, columns));
       const inputs = scratch(2, rows / outputs, columns / outputs);
-      if (a.input) multiply(a.input, b.input!, { into: inputs, transposeB: true });
+      if (a.input) innerProducts(a.input, b.input!, inputs);
       else inputs.data.fill(0);
       addWeighted(total, deltas, inputs, left[index].weightScale ** 2, left[index].biasScale ** 2, outputs);
     });
     const [down, along, rowOutput, columnOutput] = strides;
     scatter(total, result, top * down + first * along, strides, outputs);
-    if (!right) scatter(total, result, top * along + first * down, [along, down, columnOutput, rowOutput], outputs);
+    if (!right && !isDiagonal) scatter(total, result, top * along + first * down, [along, down, columnOutput, rowOutput], outputs);
   },
 };
 

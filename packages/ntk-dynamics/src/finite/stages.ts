@@ -1,6 +1,6 @@
 // Forward and backward passes through dense layers. The buffers are made once, and reused by every step.
 import { type Activation, applyActivation } from '@bochner/kernels';
-import { addScaled, allocate, block, type Block, checkpoint, multiply, rowOf, rowsOf } from '@bochner/numerics';
+import { allocate, block, type Block, checkpoint, multiply, rowsOf } from '@bochner/numerics';
 import type { GradientFactors } from './finite-network.js';
 
 /** A dense layer with the activation after it: φ(weightScale · h W + biasScale · b + offset). */
@@ -23,6 +23,9 @@ export interface Trace {
 
 const ENTRIES_PER_CHECKPOINT = 1 << 16;
 
+/** Products with a column of ones add a bias to each row, and sum the rows, faster than a loop. */
+const onesOf = (rows: number): Block => block(rows, 1, new Float64Array(rows).fill(1));
+
 export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
   let previous = inputs;
   return stages.map(({ weights, activation }) => {
@@ -36,10 +39,9 @@ export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
 export function forward(stages: readonly Stage[], traces: readonly Trace[]): Block {
   stages.forEach(({ weights, bias, weightScale, biasScale, offset, activation }, index) => {
     const { input, output, slopes } = traces[index];
-    const shift = bias.map((value) => biasScale * value);
-    for (let row = 0; row < output.rows; row++) output.data.set(shift, row * output.stride);
-    if (offset) addScaled(output.data, 1, offset.data);
-    multiply(input, weights, { into: output, scale: weightScale, keep: 1 });
+    if (offset) output.data.set(offset.data);
+    multiply(input, weights, { into: output, scale: weightScale, keep: offset ? 1 : 0 });
+    multiply(onesOf(output.rows), block(1, bias.length, bias), { into: output, scale: biasScale, keep: 1 });
     for (let start = 0; start < slopes.length; start += ENTRIES_PER_CHECKPOINT) {
       checkpoint();
       applyActivation(activation!, output.data.subarray(start, start + ENTRIES_PER_CHECKPOINT), slopes.subarray(start));
@@ -51,6 +53,14 @@ export function forward(stages: readonly Stage[], traces: readonly Trace[]): Blo
 /** Room for the derivatives in each stage's pre-activations. */
 export function createDeltas(stages: readonly Stage[], rows: number): Block[] {
   return stages.map(({ weights }) => block(rows, weights.columns));
+}
+
+function multiplyRows({ data, rows, columns }: Block, slopes: Float64Array, perExample: number): void {
+  for (let row = 0; row < rows; row++) {
+    const to = row * columns;
+    const from = ((row / perExample) | 0) * columns;
+    for (let unit = 0; unit < columns; unit++) data[to + unit] *= slopes[from + unit];
+  }
 }
 
 /**
@@ -65,12 +75,7 @@ export function backward(
 ): void {
   for (let index = stages.length - 1; index >= 0; index--) {
     const { weights, weightScale, activation } = stages[index];
-    const { data, rows, columns } = deltas[index];
-    const { slopes } = traces[index];
-    for (let row = 0; activation && row < rows; row++) {
-      const [to, from] = [row * columns, Math.floor(row / perExample) * columns];
-      for (let unit = 0; unit < columns; unit++) data[to + unit] *= slopes[from + unit];
-    }
+    if (activation) multiplyRows(deltas[index], traces[index].slopes, perExample);
     if (index > 0) multiply(deltas[index], weights, { into: deltas[index - 1], scale: weightScale, transposeB: true });
   }
 }
@@ -90,7 +95,6 @@ export function addOuterProducts(
       transposeA: true,
     });
   }
-  const bias = into[input ? 1 : 0];
-  if (keep !== 1) for (let i = 0; i < bias.length; i++) bias[i] *= keep;
-  for (let row = 0; row < delta.rows; row++) addScaled(bias, scale * biasScale, rowOf(delta, row));
+  const bias = block(1, delta.columns, into[input ? 1 : 0]);
+  multiply(onesOf(delta.rows), delta, { into: bias, scale: scale * biasScale, keep, transposeA: true });
 }

@@ -1,4 +1,4 @@
-import { allocate, argsort, blockOf, copyOf, is, NDArray, pickRows, random, type Random, readOptions, resultOf, tabulate, withProgress } from '@bochner/numerics';
+import { allocate, argsort, blockOf, copyOf, is, NDArray, pickRows, random, type Random, readOptions, resultOf, squaredDistance, tabulate, withProgress } from '@bochner/numerics';
 import type { LossCurves } from '../curves.js';
 import { blowUpError, hasBlownUp, networkEigenvalue } from '../learning-rate.js';
 import { isMomentum, type Part, partOf, type Problem, PROBLEM_RULES, type ProblemOptions, readProblem, requireOutputs, type Supervised } from '../problem.js';
@@ -40,17 +40,6 @@ const RULES = {
   observe: is.satisfying<TrainOptions['observe']>('a function', (value) => typeof value === 'function'),
   seed: is.seed,
 };
-
-export function squaredDistance(a: Float64Array, b: Float64Array): number {
-  let [even, odd] = [a.length % 2 === 1 ? (a[0] - b[0]) ** 2 : 0, 0];
-  for (let i = a.length % 2; i < a.length; i += 2) {
-    const first = a[i] - b[i];
-    const second = a[i + 1] - b[i + 1];
-    even += first * first;
-    odd += second * second;
-  }
-  return even + odd;
-}
 
 /** 0, `every`, 2 · `every`, … and the last step. */
 export function recordedSteps(steps: number, every: number): Float64Array {

@@ -1,7 +1,7 @@
 // Gradient flow on parameters, and the proximal steps that converge to it.
-import { type ArrayInput, block, type Block, blockOf, cholesky, copyBlock, dot, extent, is, linspace, maximize, multiply, NDArray, readOptions, type Result, resultOf, rowOf, solveOde, tabulate, toExamples, transpose, withProgress } from '@bochner/numerics';
+import { type ArrayInput, block, type Block, blockOf, cholesky, copyBlock, dot, extent, is, linspace, maximize, multiply, NDArray, readOptions, type Result, resultOf, rowOf, solveOde, squaredDistance, tabulate, toExamples, transpose, withProgress } from '@bochner/numerics';
 import { centralDifferences } from '../differences.js';
-import { squaredDistance } from '../finite/train.js';
+
 import { isTimes, readTimes } from '../times.js';
 import { givenNumber, givenVector } from '../user-values.js';
 

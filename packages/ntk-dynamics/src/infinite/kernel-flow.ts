@@ -82,13 +82,20 @@ export function kernelFlow(kernel: Kernel | FiniteNetwork, data: Supervised, opt
   const size = train.y.data.length;
   const [trainStates, testStates] = test ? [subBlock(states, 0, 0, Infinity, size), subBlock(states, 0, size)].map((part) => copyBlock(part)) : [states];
   const shaped = ({ data, columns }: Block): NDArray => new NDArray(data, [times.length, columns / train.y.columns, train.y.columns]);
+    // The losses at many times cost more than the flow, so they wait until they are read.
+  const [trainTargets, testTargets] = [copyBlock(train.y), test?.y && copyBlock(test.y)];
+  let trainLoss: Float64Array | undefined, testLoss: Float64Array | undefined;
   return {
     ...resultOf('flow'),
     name: network ? `Flow, ${network.name}` : 'Infinite width',
     lossTitle: loss.title,
     times,
-    trainLoss: lossesOfRows(loss, trainStates, train.y, train.weight),
-    testLoss: test?.y && lossesOfRows(loss, testStates, test.y, test.weight!),
+    get trainLoss() {
+      return (trainLoss ??= lossesOfRows(loss, trainStates, trainTargets, train.weight));
+    },
+    get testLoss() {
+      return (testLoss ??= testTargets && lossesOfRows(loss, testStates, testTargets, test!.weight!));
+    },
     trainOutputs: shaped(trainStates),
     testOutputs: test && shaped(testStates),
   };

@@ -7,6 +7,21 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return total;
 }
 
+export function squaredDistance(a: Float64Array, b: Float64Array): number {
+  const { length } = a;
+  let total = 0;
+  let i = 0;
+  for (; i < length % 4; i++) total += (a[i] - b[i]) ** 2;
+  for (; i < length; i += 4) {
+    const p = a[i] - b[i];
+    const q = a[i + 1] - b[i + 1];
+    const r = a[i + 2] - b[i + 2];
+    const s = a[i + 3] - b[i + 3];
+    total += p * p + q * q + (r * r + s * s);
+  }
+  return total;
+}
+
 export function sum(values: Float64Array): number {
   const { length } = values;
   let total = 0;
