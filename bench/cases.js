@@ -1,5 +1,22 @@
 // Each case takes the inputs that peers.py wrote, and returns the work to time. That gives one value to compare.
-import { fullEmpiricalNtk, initialize, kernelFlow, linspace, trainNetwork, bayesianAr, burg, conv, dense, globalAvgPool, gpRegression, mlp, relu, repeat, serial, welch } from 'bochner';
+import {
+  fullEmpiricalNtk,
+  initialize,
+  kernelFlow,
+  linspace,
+  trainNetwork,
+  bayesianAr,
+  burg,
+  conv,
+  dense,
+  globalAvgPool,
+  gpRegression,
+  mlp,
+  relu,
+  repeat,
+  serial,
+  welch,
+} from 'bochner';
 
 const biasStd = 0.05;
 
@@ -64,7 +81,11 @@ export const CASES = {
     // The baseline integrates to 1e-8 a step.
     tolerance: 1e-6,
     prepare: (data) => () =>
-      kernelFlow(classifier.ntk, data, { loss: 'crossEntropy', times: linspace(1, 1000, 1000) }).trainOutputs.get(999, 0, 0),
+      kernelFlow(classifier.ntk, data, { loss: 'crossEntropy', times: linspace(1, 1000, 1000) }).trainOutputs.get(
+        999,
+        0,
+        0,
+      ),
   },
   nuts: {
     target: 3,

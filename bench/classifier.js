@@ -1,5 +1,17 @@
 // The accuracy, time and memory of network kernels on images: npm run bench:classifier
-import { conv, dense, globalAvgPool, gpClassification, mlp, mnist, ndarray, random, relu, repeat, serial } from 'bochner';
+import {
+  conv,
+  dense,
+  globalAvgPool,
+  gpClassification,
+  mlp,
+  mnist,
+  ndarray,
+  random,
+  relu,
+  repeat,
+  serial,
+} from 'bochner';
 
 const weights = { weightStd: Math.SQRT2, biasStd: 0.05 };
 

@@ -139,6 +139,25 @@ describe.runIf(executablePath)('the tour in JupyterLab', () => {
     await screenshot('matrix-zoomed');
   });
 
+  test('a comparison of widths scrubs through time', async () => {
+    const source = `import * as bochner from 'bochner';
+      bochner.compareWidths(bochner.mlp({ biasStd: 0.5 }), { x: [-2, -1, 1, 3], y: [1, 0, 2, 0] }, { widths: [4, 64], steps: 50, learningRate: 0.1 })`;
+    await page.evaluate((source) => {
+      const { content, model } = jupyterapp.shell.currentWidget;
+      model.sharedModel.addCell({ cell_type: 'code', source });
+      content.activeCellIndex = model.cells.length - 1;
+      content.deselectAll();
+      return content.scrollToItem(content.activeCellIndex);
+    }, source);
+    await command('notebook:run-cell');
+    const widths = await figure('Heat maps of the NTK');
+    const atEnd = await hover(widths, 0.15, 0.5);
+    await widths.getByLabel('Time').press('Home');
+    await widths.getByText('step 0').waitFor();
+    expect((await hover(widths, 0.15, 0.5)).Value).not.toBe(atEnd.Value);
+    await screenshot('widths');
+  });
+
   test('figures follow the dark theme without running again', async () => {
     await command('apputils:change-theme', { theme: 'JupyterLab Dark' });
     await page.evaluate(() => jupyterapp.shell.currentWidget.content.scrollToItem(12));

@@ -2,9 +2,8 @@ import { empiricalNtk, fullEmpiricalNtk, initialize, mlp, trainNetwork } from 'b
 import { expect, test } from 'vitest';
 import { load } from './cases.js';
 
-for (const { id, widths, activation, wStd, bStd, weights, x1, x2, y, training, expected } of load(
-  'empirical-ntk',
-).cases) {
+for (const { id, widths, activation, wStd, bStd, weights, x1, x2, y, training, expected } of load('empirical-ntk')
+  .cases) {
   test(id, () => {
     const net = mlp({
       hiddenLayers: widths.length - 2,
@@ -21,10 +20,9 @@ for (const { id, widths, activation, wStd, bStd, weights, x1, x2, y, training, e
     expect(finite.predict(x2)).toAgreeWith(expected.outputs2);
     expect(empiricalNtk(finite, x1)).toAgreeWith(expected.ntk11Traced);
     expect(fullEmpiricalNtk(finite, x1)).toAgreeWith(expected.ntk11);
- expect(fullEmpiricalNtk(finite, x1, x2)).toAgreeWith(expected.ntk12);
+    expect(fullEmpiricalNtk(finite, x1, x2)).toAgreeWith(expected.ntk12);
 
     training.forEach(({ loss, learningRate, steps, momentum }, index) => {
-      
       const how = loss === 'mse' ? { loss: 'squaredError', reduction: 'meanOverEntries' } : { loss };
       const { network, trainLoss } = trainNetwork(finite, { x: x1, y }, { ...how, learningRate, steps, momentum });
       const after = expected.training[index];

@@ -1,5 +1,17 @@
 import type { KernelMatrix, Network } from '@bochner/kernels';
-import { dot, extent, is, mean, type NDArray, ndarray, readOptions, type Result, resultOf, squaredDistance, withProgress } from '@bochner/numerics';
+import {
+  dot,
+  extent,
+  is,
+  mean,
+  type NDArray,
+  ndarray,
+  readOptions,
+  type Result,
+  resultOf,
+  squaredDistance,
+  withProgress,
+} from '@bochner/numerics';
 import { empiricalNtk } from './finite/empirical-kernels.js';
 import { hasOpenWidth, initialize, requireNetwork } from './finite/initialize.js';
 import { recordedSteps, trainNetwork } from './finite/train.js';
@@ -65,14 +77,21 @@ const RULES = {
 /** The start, then times that grow by a constant factor, since kernels change most early on. */
 function keptTimes(times: Float64Array): Float64Array {
   const last = times.length - 1;
-  const indices = Array.from({ length: KEPT_KERNELS - 1 }, (_, index) => Math.round(last ** (index / (KEPT_KERNELS - 2))));
+  const indices = Array.from({ length: KEPT_KERNELS - 1 }, (_, index) =>
+    Math.round(last ** (index / (KEPT_KERNELS - 2))),
+  );
   return Float64Array.from(new Set([0, ...indices]), (index) => times[index]);
 }
 
 function exponentOf(runs: WidthRuns[], valuesOf: (run: WidthRuns) => Float64Array): number {
   const logs = Float64Array.from(runs, ({ width }) => Math.log(width));
   const centred = logs.map((value) => value - mean(logs));
-  return dot(centred, Float64Array.from(runs, (run) => mean(valuesOf(run).map(Math.log)))) / dot(centred, centred);
+  return (
+    dot(
+      centred,
+      Float64Array.from(runs, (run) => mean(valuesOf(run).map(Math.log))),
+    ) / dot(centred, centred)
+  );
 }
 
 function columnOf({ data, shape: [, columns] }: NDArray, column: number): Float64Array {
@@ -81,11 +100,23 @@ function columnOf({ data, shape: [, columns] }: NDArray, column: number): Float6
 
 /** Trains finite networks of several widths, and follows their kernels and losses beside those of the infinite one. */
 export function compareWidths(net: Network, data: Supervised, options: CompareOptions = {}): WidthComparison {
-  const { widths, steps, every, seeds, seed: firstSeed, discrete, ...how } = readOptions('compareWidths', options, RULES);
+  const {
+    widths,
+    steps,
+    every,
+    seeds,
+    seed: firstSeed,
+    discrete,
+    ...how
+  } = readOptions('compareWidths', options, RULES);
   if (!hasOpenWidth(requireNetwork('compareWidths', net)))
     throw new RangeError('compareWidths: every layer has a fixed width. Leave the width out of the hidden layers.');
-  if (new Set(widths).size < 2) throw new RangeError(`compareWidths: expected at least two different widths, got ${widths[0]}.`);
-  const { loss, train: { x } } = readProblem('compareWidths', data, how);
+  if (new Set(widths).size < 2)
+    throw new RangeError(`compareWidths: expected at least two different widths, got ${widths[0]}.`);
+  const {
+    loss,
+    train: { x },
+  } = readProblem('compareWidths', data, how);
   const limit = net.ntk.gram(x);
   const times = recordedSteps(steps, every);
   const kernelTimes = keptTimes(times);
@@ -107,7 +138,15 @@ export function compareWidths(net: Network, data: Supervised, options: CompareOp
     const flow = kernelFlow(net.ntk, data, { ...how, times: run.times, initial, discrete });
     const { trainLoss, testLoss, parameterDistance } = run;
     const [, gap] = extent(trainLoss.map((value, step) => Math.abs(value - flow.trainLoss[step])));
-    return { distance: Float64Array.from(distance), trainLoss, testLoss, parameterDistance, flowTrainLoss: flow.trainLoss, flowTestLoss: flow.testLoss, lossGap: Float64Array.of(gap) };
+    return {
+      distance: Float64Array.from(distance),
+      trainLoss,
+      testLoss,
+      parameterDistance,
+      flowTrainLoss: flow.trainLoss,
+      flowTestLoss: flow.testLoss,
+      lossGap: Float64Array.of(gap),
+    };
   }
 
   const runs = withProgress('Comparing widths', (report) =>

@@ -1,5 +1,14 @@
 import { type Kernel, requireKernel } from '@bochner/kernels';
-import { allocate, block, type Block, blockOf, type Examples, largestEigenvalue, multiply, readOptions } from '@bochner/numerics';
+import {
+  allocate,
+  block,
+  type Block,
+  blockOf,
+  type Examples,
+  largestEigenvalue,
+  multiply,
+  readOptions,
+} from '@bochner/numerics';
 import { FiniteNetwork, vectorsOf } from './finite/finite-network.js';
 import { Tangent } from './finite/tangent.js';
 import { isMomentum, LOSS_RULES, type LossOptions, type Problem, readProblem, type Supervised } from './problem.js';
@@ -37,7 +46,9 @@ export function blowUpError(
   const limit = problem.loss.curvature
     ? ` The stable limit of full-batch descent at the start is ${stableLimit(problem, momentum, eigenvalue()).toPrecision(3)}.`
     : '';
-  return new RangeError(`${caller}: the loss blew up at step ${step}. Lower learningRate from ${learningRate}.${limit}`);
+  return new RangeError(
+    `${caller}: the loss blew up at step ${step}. Lower learningRate from ${learningRate}.${limit}`,
+  );
 }
 
 /**
@@ -49,7 +60,10 @@ export function maxLearningRate(
   data: Supervised,
   options: LossOptions & { momentum?: number } = {},
 ): number {
-  const { momentum, ...settings } = readOptions('maxLearningRate', options, { ...LOSS_RULES, momentum: isMomentum.or(0) });
+  const { momentum, ...settings } = readOptions('maxLearningRate', options, {
+    ...LOSS_RULES,
+    momentum: isMomentum.or(0),
+  });
   const problem = readProblem('maxLearningRate', data, settings);
   if (!problem.loss.curvature) {
     throw new RangeError(

@@ -9,6 +9,7 @@ export function readTimes(caller: string, input: ArrayInput, whyFinite?: string)
   const wrong = times.findIndex((time, index) => !(time >= (times[index - 1] ?? 0)));
   if (wrong >= 0)
     throw new RangeError(`${caller}: times must ascend from 0 or later, but times[${wrong}] is ${times[wrong]}.`);
-  if (whyFinite && times.includes(Infinity)) throw new RangeError(`${caller}: times must be finite, since ${whyFinite}.`);
+  if (whyFinite && times.includes(Infinity))
+    throw new RangeError(`${caller}: times must be finite, since ${whyFinite}.`);
   return times;
 }

@@ -20,16 +20,30 @@ function differences(network, valuesOf) {
   );
 }
 
-const halfSquares = ({ x, y }) => (network) => [network.predict(x).data.reduce((total, z, i) => total + (z - y.data[i]) ** 2, 0) / 2 / x.shape[0]];
+const halfSquares =
+  ({ x, y }) =>
+  (network) => [network.predict(x).data.reduce((total, z, i) => total + (z - y.data[i]) ** 2, 0) / 2 / x.shape[0]];
 
 test('the NTK, whole and by layer, is J Jᵀ across several tiles', () => {
   const [x, z] = [normals(3, 230, 3), normals(4, 120, 3)];
   const [left, right] = [x, z].map((set) => differences(finite, (network) => network.predict(set).data));
   const entry = (other, i, j, a, c, to = left.length) =>
     left.slice(0, to).reduce((total, column, p) => total + column[2 * i + a] * other[p][2 * j + c], 0);
-  const [own, cross, layers] = [b.fullEmpiricalNtk(finite, x), b.fullEmpiricalNtk(finite, x, z), b.empiricalNtkByLayer(finite, x)];
-  for (const [i, j] of [[0, 0], [3, 119], [229, 7], [101, 100]]) {
-    expect([own.get(i, j, 0, 1), own.get(j, i, 1, 0), cross.get(i, j, 1, 0)]).toAgreeWith([entry(left, i, j, 0, 1), entry(left, i, j, 0, 1), entry(right, i, j, 1, 0)], 1e-7);
+  const [own, cross, layers] = [
+    b.fullEmpiricalNtk(finite, x),
+    b.fullEmpiricalNtk(finite, x, z),
+    b.empiricalNtkByLayer(finite, x),
+  ];
+  for (const [i, j] of [
+    [0, 0],
+    [3, 119],
+    [229, 7],
+    [101, 100],
+  ]) {
+    expect([own.get(i, j, 0, 1), own.get(j, i, 1, 0), cross.get(i, j, 1, 0)]).toAgreeWith(
+      [entry(left, i, j, 0, 1), entry(left, i, j, 0, 1), entry(right, i, j, 1, 0)],
+      1e-7,
+    );
     expect(layers[0].get(i, j)).toAgreeWith((entry(left, i, j, 0, 0, 20) + entry(left, i, j, 1, 1, 20)) / 2, 1e-7);
   }
   const mean = b.empiricalNtk(finite, x);
@@ -43,11 +57,14 @@ test('f = Wx at x = (1, 2) has the NTK 5 I', () => {
   expect(b.fullEmpiricalNtk(linear, [[1, 2]])).toAgreeWith([5, 0, 0, 5]);
 });
 
-test.each(['ntk', 'standard'])('wide dense networks approach both kernels in the %s parameterisation', (parameterization) => {
-  const wide = b.mlp({ hiddenLayers: 2, width: 400, weightStd: 1.5, biasStd: 0.4, parameterization });
-  const [estimate, limit] = [b.monteCarloKernels(wide, data.x, { samples: 24 }), wide.kernels(data.x)];
-  for (const kernel of ['nngp', 'ntk']) expect(estimate[kernel]).toAgreeWith(limit[kernel].data, 0.08);
-});
+test.each(['ntk', 'standard'])(
+  'wide dense networks approach both kernels in the %s parameterisation',
+  (parameterization) => {
+    const wide = b.mlp({ hiddenLayers: 2, width: 400, weightStd: 1.5, biasStd: 0.4, parameterization });
+    const [estimate, limit] = [b.monteCarloKernels(wide, data.x, { samples: 24 }), wide.kernels(data.x)];
+    for (const kernel of ['nngp', 'ntk']) expect(estimate[kernel]).toAgreeWith(limit[kernel].data, 0.08);
+  },
+);
 
 test("Adam's steps are those of its definition", () => {
   const { network } = b.trainNetwork(finite, data, { optimizer: 'adam', learningRate: 0.01, steps: 2 });
@@ -74,8 +91,14 @@ test('the linearised network is the first-order expansion, and trains as the ste
   const run = b.trainNetwork(b.linearize(finite), data, { ...how, steps: 25 });
   const steps = b.kernelFlow(finite, data, { ...how, discrete: true, times: run.times });
   expect([run.trainLoss, run.testLoss]).toAgreeWith([[...steps.trainLoss], [...steps.testLoss]]);
-  const [jacobian, start, end] = [differences(finite, (network) => network.predict(how.test.x).data), flat(finite), flat(run.network)];
-  const expansion = finite.predict(how.test.x).data.map((value, i) => jacobian.reduce((total, column, p) => total + column[i] * (end[p] - start[p]), value));
+  const [jacobian, start, end] = [
+    differences(finite, (network) => network.predict(how.test.x).data),
+    flat(finite),
+    flat(run.network),
+  ];
+  const expansion = finite
+    .predict(how.test.x)
+    .data.map((value, i) => jacobian.reduce((total, column, p) => total + column[i] * (end[p] - start[p]), value));
   expect(run.network.predict(how.test.x)).toAgreeWith(expansion, 1e-7);
 });
 
@@ -91,7 +114,8 @@ test('descent converges just below the largest stable rate, and just above it st
   }
 });
 
-const onePoint = (loss, y, time) => b.kernelFlow(b.linear(), { x: [1], y: [y] }, { loss, times: [time] }).trainOutputs.data[0];
+const onePoint = (loss, y, time) =>
+  b.kernelFlow(b.linear(), { x: [1], y: [y] }, { loss, times: [time] }).trainOutputs.data[0];
 
 test('the flow of one point has its closed form under each loss', () => {
   expect(onePoint('logistic', 1, 1)).toAgreeWith(0.442854401);

@@ -8,27 +8,58 @@ const bowl = ([u, v]) => (u * u + 9 * v * v) / 2;
 
 test("a preconditioned flow descends, and with Newton's matrix all directions decay alike", () => {
   const times = [0, 0.5, 2];
-  expect(b.gradientFlow(bowl, [1, 1], { times }).positions).toAgreeWith(times.map((t) => [Math.exp(-t), Math.exp(-9 * t)]));
-  const newton = b.gradientFlow(bowl, [1, 2], { times, preconditioner: [[1, 0], [0, 1 / 9]] });
+  expect(b.gradientFlow(bowl, [1, 1], { times }).positions).toAgreeWith(
+    times.map((t) => [Math.exp(-t), Math.exp(-9 * t)]),
+  );
+  const newton = b.gradientFlow(bowl, [1, 2], {
+    times,
+    preconditioner: [
+      [1, 0],
+      [0, 1 / 9],
+    ],
+  });
   expect(newton.positions).toAgreeWith(times.map((t) => [Math.exp(-t), 2 * Math.exp(-t)]));
-  const { values } = b.gradientFlow(bowl, [1, 2], { preconditioner: ([u]) => [[2 + u * u, 1], [1, 1]] });
+  const { values } = b.gradientFlow(bowl, [1, 2], {
+    preconditioner: ([u]) => [
+      [2 + u * u, 1],
+      [1, 1],
+    ],
+  });
   expect(values.every((value, index) => index === 0 || value <= values[index - 1] + 1e-15)).toBe(true);
   expect(values.at(-1)).toBeLessThan(1e-6);
-  expect(() => b.gradientFlow(bowl, [1, 1], { preconditioner: [[1, 2], [2, 1]] })).toThrow('positive definite');
+  expect(() =>
+    b.gradientFlow(bowl, [1, 1], {
+      preconditioner: [
+        [1, 2],
+        [2, 1],
+      ],
+    }),
+  ).toThrow('positive definite');
 });
 
 test('proximal steps are implicit Euler steps, and approach the flow in proportion to their size', () => {
   const { positions } = b.proximalSteps(bowl, [1, 1], { stepSize: 0.5, steps: 3 });
-  expect(positions).toAgreeWith([0, 1, 2, 3].map((k) => [1.5 ** -k, 5.5 ** -k]), 1e-7);
+  expect(positions).toAgreeWith(
+    [0, 1, 2, 3].map((k) => [1.5 ** -k, 5.5 ** -k]),
+    1e-7,
+  );
   const smoothAbs = { value: ([u]) => Math.hypot(1, u), gradient: ([u]) => u / Math.hypot(1, u) };
-  const [coarse, fine] = [0.1, 0.01].map((stepSize) => b.proximalSteps(smoothAbs, 3, { stepSize, steps: 5 / stepSize }).flowGap);
+  const [coarse, fine] = [0.1, 0.01].map(
+    (stepSize) => b.proximalSteps(smoothAbs, 3, { stepSize, steps: 5 / stepSize }).flowGap,
+  );
   expect(coarse / fine).toAgreeWith(10, 0.02);
   expect(b.proximalSteps(bowl, [0, 0], { stepSize: 1 }).flowGap).toBe(0);
 });
 
 test('a kernel from features reproduces the functions of its space', () => {
-  const kernel = b.featureKernel(([x]) => [[1, x, 0], [0, Math.sin(x), x * x]]);
-  expect(kernel.at(2, 3)).toAgreeWith([[7, 2 * Math.sin(3)], [3 * Math.sin(2), Math.sin(2) * Math.sin(3) + 36]]);
+  const kernel = b.featureKernel(([x]) => [
+    [1, x, 0],
+    [0, Math.sin(x), x * x],
+  ]);
+  expect(kernel.at(2, 3)).toAgreeWith([
+    [7, 2 * Math.sin(3)],
+    [3 * Math.sin(2), Math.sin(2) * Math.sin(3) + 36],
+  ]);
   const f = kernel.element([1, -2, 3]);
   expect(kernel.innerProduct(f, kernel.section(0.7, [5, 1]))).toAgreeWith(5 * (1 - 1.4) - 2 * Math.sin(0.7) + 3 * 0.49);
   expect(kernel.section(3, [1, 0])(2)).toAgreeWith([7, 3 * Math.sin(2)]);
@@ -51,7 +82,9 @@ describe('the operator L_K', () => {
 
   test('splits a function into them and a part that it sends to zero', () => {
     const { coefficients, remainder } = operator.decompose(f);
-    expect(remainder(1.4) + total(coefficients, (alpha, index) => alpha * operator.eigenfunction(index)(1.4))).toAgreeWith(f([1.4]));
+    expect(
+      remainder(1.4) + total(coefficients, (alpha, index) => alpha * operator.eigenfunction(index)(1.4)),
+    ).toAgreeWith(f([1.4]));
     for (const point of points) expect(Math.abs(remainder(point))).toBeLessThan(1e-12);
   });
 
@@ -59,24 +92,41 @@ describe('the operator L_K', () => {
     const [before, now, after] = [0.3 - 1e-5, 0.3, 0.3 + 1e-5].map((time) => operator.evolve(f, time));
     expect((after(1.4) - before(1.4)) / 2e-5).toAgreeWith(-apply(now, 1.4));
     expect(operator.evolve(f, 0)(1.4)).toAgreeWith(f([1.4]));
-    const weights = solve(new Matrix(points.map((x) => points.map((z) => k(x, z)))), Matrix.columnVector(points.map((x) => f([x])))).to1DArray();
-    expect(operator.evolve(f, Infinity)(1.4)).toAgreeWith(f([1.4]) - total(points, (point, j) => k(1.4, point) * weights[j]));
+    const weights = solve(
+      new Matrix(points.map((x) => points.map((z) => k(x, z)))),
+      Matrix.columnVector(points.map((x) => f([x]))),
+    ).to1DArray();
+    expect(operator.evolve(f, Infinity)(1.4)).toAgreeWith(
+      f([1.4]) - total(points, (point, j) => k(1.4, point) * weights[j]),
+    );
     expect(() => b.kernelOperator(matern(), [1, 1]).decompose(f)).toThrow('distinct points');
   });
 });
 
 describe('a risk', () => {
-  const data = { x: [-1, 0.5, 2], y: [[1, 0], [0, 1], [0, 1]] };
+  const data = {
+    x: [-1, 0.5, 2],
+    y: [
+      [1, 0],
+      [0, 1],
+      [0, 1],
+    ],
+  };
   const f = ([x]) => [x, Math.sin(x)];
 
   test('changes, in one coordinate, by the inner product with that coordinate of its derivative', () => {
     const risk = b.risk(data, { loss: 'crossEntropy' });
     const moved = (h) => risk.value(([x]) => [x, Math.sin(x) + h * Math.exp(x)]);
-    expect(risk.innerProduct(risk.derivative(f, { coordinate: 1 }), ([x]) => Math.exp(x))).toAgreeWith((moved(1e-5) - moved(-1e-5)) / 2e-5);
+    expect(risk.innerProduct(risk.derivative(f, { coordinate: 1 }), ([x]) => Math.exp(x))).toAgreeWith(
+      (moved(1e-5) - moved(-1e-5)) / 2e-5,
+    );
   });
 
   test('that is a sum over coordinates has the derivatives of its terms', () => {
-    const risk = b.customRisk(data.x, (values) => total(values, ([u]) => u ** 3) / 3 + (total(values, ([, v]) => v) / 3) ** 2);
+    const risk = b.customRisk(
+      data.x,
+      (values) => total(values, ([u]) => u ** 3) / 3 + (total(values, ([, v]) => v) / 3) ** 2,
+    );
     expect(risk.derivative(f)).toAgreeWith(data.x.map((x) => [3 * x * x, (2 * total(data.x, Math.sin)) / 3]));
   });
 
@@ -89,7 +139,9 @@ describe('a risk', () => {
     ]);
     const network = b.initialize(mlp({ activation: 'tanh' }), { inputShape: [1], width: 3 });
     const slope = risk.parameterGradient(network)[0].weights.data[1];
-    const [above, below] = [1e-5, -2e-5].map((shift) => ((network.parameters[0].weights.data[1] += shift), risk.value(network)));
+    const [above, below] = [1e-5, -2e-5].map(
+      (shift) => ((network.parameters[0].weights.data[1] += shift), risk.value(network)),
+    );
     expect(slope).toAgreeWith((above - below) / 2e-5, 1e-7);
   });
 });
@@ -97,7 +149,10 @@ describe('a risk', () => {
 test("the recursion gives each layer's NTK, as backpropagation through the network up to it does", () => {
   const how = { activation: 'erf', weightStd: 1.2, biasStd: 0.3 };
   const network = b.initialize(mlp({ ...how, hiddenLayers: 2, outputs: 2 }), { inputShape: [2], width: 4 });
-  const [x, z] = [[0.3, -1], [1.5, 0.2]];
+  const [x, z] = [
+    [0.3, -1],
+    [1.5, 0.2],
+  ];
   const kernels = b.ntkRecursion(network, x, z);
   expect(kernels.map(({ shape }) => shape[0])).toEqual([4, 4, 2]);
   kernels.forEach((kernel, hiddenLayers) => {

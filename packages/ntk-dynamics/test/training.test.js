@@ -69,7 +69,11 @@ test('compareWidths gives the distances and gaps that the narrower networks are 
   const how = { loss: 'crossEntropy', reduction: 'meanOverEntries', widths: [4, 32, 128], every: 500, seeds: 5 };
   const { runs, rate } = compareWidths(net, train, how);
   const median = (values) => values.toSorted((a, b) => a - b)[2];
-  [[26.3, 45.8], [7.64, 9.57], [3, 3.77]].forEach(([low, high], index) => {
+  [
+    [26.3, 45.8],
+    [7.64, 9.57],
+    [3, 3.77],
+  ].forEach(([low, high], index) => {
     const end = median(runs[index].distance.toArray().map((row) => row.at(-1)));
     expect(end).toBeGreaterThan(low);
     expect(end).toBeLessThan(high);

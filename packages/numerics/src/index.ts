@@ -2,7 +2,18 @@ export { allocate, allocateShared, copyOf, requireMemory, share, zeros } from '.
 export { type ArrayInput, ndarray, requireFinite, toFiniteVector, toNDArray, toVector } from './arrays/convert.js';
 export { Examples, type Label, pickRows, stackRows, toExamples } from './arrays/examples.js';
 export { NDArray, sizeOf } from './arrays/ndarray.js';
-export { addScaled, argmax, dot, extent, linspace, mean, spreadOver, squaredDistance, sum, tabulate } from './arrays/vectors.js';
+export {
+  addScaled,
+  argmax,
+  dot,
+  extent,
+  linspace,
+  mean,
+  spreadOver,
+  squaredDistance,
+  sum,
+  tabulate,
+} from './arrays/vectors.js';
 export { realFft } from './fft.js';
 export { checkpoint, Interrupted, watchInterruptFlag } from './interrupt.js';
 export { backend } from './linalg/backend.js';

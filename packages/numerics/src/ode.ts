@@ -103,7 +103,6 @@ export function solveOde(
         for (; times[next] <= reached; next++)
           weights.push(1, ...interpolationWeights((times[next] - time) / step).map((weight) => step * weight));
         if (next > first) {
-          
           multiply(block(next - first, basis.rows, Float64Array.from(weights)), subBlock(basis, 0, 0, Infinity, kept), {
             into: rowsOf(states, first, next - first),
           });

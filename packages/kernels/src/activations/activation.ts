@@ -25,7 +25,11 @@ export interface Activation {
 }
 
 /** Replaces each value by its activation, and writes the derivative there. */
-export function applyActivation({ at, slopeAt, applyAll }: Activation, values: Float64Array, slopes: Float64Array): void {
+export function applyActivation(
+  { at, slopeAt, applyAll }: Activation,
+  values: Float64Array,
+  slopes: Float64Array,
+): void {
   if (applyAll) return applyAll(values, slopes);
   for (let i = 0; i < values.length; i++) {
     slopes[i] = slopeAt(values[i]);

@@ -31,7 +31,17 @@ function applyErf(values: Float64Array, slopes: Float64Array, a: number, b: numb
   for (let start = 0; start < values.length; start += CHUNK) {
     const part = values.subarray(start, start + CHUNK);
     ownValues.set(part);
-    simd.functions.applyErf(ownValues.byteOffset, ownSlopes.byteOffset, part.length, table.byteOffset, NODES_PER_UNIT, FLAT_FROM, a, b, c);
+    simd.functions.applyErf(
+      ownValues.byteOffset,
+      ownSlopes.byteOffset,
+      part.length,
+      table.byteOffset,
+      NODES_PER_UNIT,
+      FLAT_FROM,
+      a,
+      b,
+      c,
+    );
     part.set(ownValues.subarray(0, part.length));
     slopes.set(ownSlopes.subarray(0, part.length), start);
   }

@@ -47,7 +47,12 @@ export class DenseNetwork extends FiniteNetwork {
         deltas[deltas.length - 1].data.set(slopes);
         backward(stages, traces, deltas);
         stages.forEach((stage, index) =>
-          addOuterProducts({ ...stage, input: traces[index].input, delta: deltas[index] }, into.slice(2 * index), scale, keep),
+          addOuterProducts(
+            { ...stage, input: traces[index].input, delta: deltas[index] },
+            into.slice(2 * index),
+            scale,
+            keep,
+          ),
         );
       },
       snapshot: () => {

@@ -50,7 +50,12 @@ export function empiricalNtkByLayer(network: FiniteNetwork, x: ArrayInput, z?: A
   const sets = setsOf('empiricalNtkByLayer', network, x, z);
   const factors = factorsOf(network, sets);
   return network.parameters.map((_, index) =>
-    averaged(`Layer ${index + 1}`, network, factors.map((set) => set.filter(({ layer }) => layer === index)), sets),
+    averaged(
+      `Layer ${index + 1}`,
+      network,
+      factors.map((set) => set.filter(({ layer }) => layer === index)),
+      sets,
+    ),
   );
 }
 

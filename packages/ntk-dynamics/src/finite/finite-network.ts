@@ -82,7 +82,11 @@ export abstract class FiniteNetwork implements Result<'finiteNetwork'>, Signatur
   /** Rows whose inner products are the empirical NNGP. */
   features(x: Examples, noise?: Random): Block {
     const outputs = this.pass(x, { noise }).forward();
-    return block(x.shape[0], this.outputs, outputs.map((value) => value / Math.sqrt(this.outputs)));
+    return block(
+      x.shape[0],
+      this.outputs,
+      outputs.map((value) => value / Math.sqrt(this.outputs)),
+    );
   }
 
   abstract pass(x: Examples, options?: PassOptions): Pass;
@@ -114,7 +118,10 @@ export function vectorsOf({ parameters }: FiniteNetwork): Float64Array[] {
   return parameters.flatMap((layer) => Object.values(layer).map(({ data }) => data));
 }
 
-export function mapArrays<From, To>(layers: readonly Readonly<Record<string, From>>[], map: (array: From) => To): Record<string, To>[] {
+export function mapArrays<From, To>(
+  layers: readonly Readonly<Record<string, From>>[],
+  map: (array: From) => To,
+): Record<string, To>[] {
   return layers.map((layer) => Object.fromEntries(Object.entries(layer).map(([name, array]) => [name, map(array)])));
 }
 

@@ -47,7 +47,13 @@ function addWeighted(total: Block, deltas: Block, inputs: Block, scale: number, 
   }
 }
 
-function scatter({ data, rows, columns }: Block, result: Float64Array, origin: number, strides: number[], outputs: number): void {
+function scatter(
+  { data, rows, columns }: Block,
+  result: Float64Array,
+  origin: number,
+  strides: number[],
+  outputs: number,
+): void {
   const [down, across, rowOutput, columnOutput] = strides;
   for (let row = 0, place = 0; row < rows; row++) {
     const start = origin + Math.floor(row / outputs) * down + (row % outputs) * rowOutput;
@@ -83,7 +89,8 @@ export const gradientProductsTask: Task<Products> = {
     });
     const [down, along, rowOutput, columnOutput] = strides;
     scatter(total, result, top * down + first * along, strides, outputs);
-    if (!right && !isDiagonal) scatter(total, result, top * along + first * down, [along, down, columnOutput, rowOutput], outputs);
+    if (!right && !isDiagonal)
+      scatter(total, result, top * along + first * down, [along, down, columnOutput, rowOutput], outputs);
   },
 };
 
@@ -99,15 +106,29 @@ export function gradientProducts(
   requireMemory(`A ${height * outputs} × ${width * outputs} kernel`, size, 'Use fewer inputs.');
   const side = Math.ceil(TILE_ROWS / outputs);
   const [down, across] = [height, width].map((count) => Math.ceil(count / side));
-  const strides = [width * outputs ** 2, ...(layout === 'pairs' ? [outputs ** 2, outputs] : [outputs, width * outputs]), 1];
-  const depth = left.reduce((total, { delta, input }) => total + delta.columns + (input?.columns ?? 0) / outputs ** 2 + 30, 0);
+  const strides = [
+    width * outputs ** 2,
+    ...(layout === 'pairs' ? [outputs ** 2, outputs] : [outputs, width * outputs]),
+    1,
+  ];
+  const depth = left.reduce(
+    (total, { delta, input }) => total + delta.columns + (input?.columns ?? 0) / outputs ** 2 + 30,
+    0,
+  );
   const shared = (set: GradientFactors[]): GradientFactors[] =>
-    set.map((factors) => ({ ...factors, input: factors.input && { ...factors.input, data: share(factors.input.data) } }));
+    set.map((factors) => ({
+      ...factors,
+      input: factors.input && { ...factors.input, data: share(factors.input.data) },
+    }));
   const result = allocateShared(size);
   runTiles(
     gradientProductsTask,
     { left: shared(left), right: right && shared(right), outputs, side, across, strides, result },
-    { label: 'Empirical NTK', tiles: right ? down * across : (down * (down + 1)) / 2, nanoseconds: 0.02 * size * depth },
+    {
+      label: 'Empirical NTK',
+      tiles: right ? down * across : (down * (down + 1)) / 2,
+      nanoseconds: 0.02 * size * depth,
+    },
   );
   return result;
 }

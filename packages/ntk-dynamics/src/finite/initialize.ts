@@ -70,9 +70,12 @@ export function initialize(net: Network, options: InitializeOptions): FiniteNetw
     seed: is.seed,
     parameters: is.satisfying<InitializeOptions['parameters']>('a list of { weights, bias }', Array.isArray),
   });
-  const other = layers.find(({ type }, index) => type !== 'dense' && type !== 'activation' && (type !== 'flatten' || index > 0));
+  const other = layers.find(
+    ({ type }, index) => type !== 'dense' && type !== 'activation' && (type !== 'flatten' || index > 0),
+  );
   if (other) {
-    if (parameters) throw new RangeError(`initialize: parameters is for dense networks, but this one has ${other.type}.`);
+    if (parameters)
+      throw new RangeError(`initialize: parameters is for dense networks, but this one has ${other.type}.`);
     checkNetwork(layers, inputShape);
     if (otherBuilder) return otherBuilder(layers, { inputShape: [...inputShape], width, seed });
     throw new RangeError(

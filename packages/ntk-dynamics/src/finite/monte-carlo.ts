@@ -1,5 +1,14 @@
 import { KernelMatrix, type Network } from '@bochner/kernels';
-import { addScaled, allocate, type ArrayInput, is, random, readOptions, toExamples, withProgress } from '@bochner/numerics';
+import {
+  addScaled,
+  allocate,
+  type ArrayInput,
+  is,
+  random,
+  readOptions,
+  toExamples,
+  withProgress,
+} from '@bochner/numerics';
 import { empiricalNngp, empiricalNtk } from './empirical-kernels.js';
 import { initialize, requireNetwork } from './initialize.js';
 
@@ -29,13 +38,18 @@ export function monteCarloKernels(
   const rows = toExamples('monteCarloKernels: x', x);
   const columns = z === undefined ? undefined : toExamples('monteCarloKernels: z', z);
   const [nngp, ntk] = ['NNGP', 'NTK'].map(
-    (name) => new KernelMatrix(allocate(rows.shape[0] * (columns ?? rows).shape[0]), `Monte Carlo ${name}`, rows, columns),
+    (name) =>
+      new KernelMatrix(allocate(rows.shape[0] * (columns ?? rows).shape[0]), `Monte Carlo ${name}`, rows, columns),
   );
   const seeds = random(seed);
   withProgress('Sampling networks', (report) => {
     for (let sample = 0; sample < samples; sample++) {
       report(sample / samples);
-      const network = initialize(net, { inputShape: rows.shape.slice(1), width, seed: Math.floor(2 ** 48 * seeds.uniform()) });
+      const network = initialize(net, {
+        inputShape: rows.shape.slice(1),
+        width,
+        seed: Math.floor(2 ** 48 * seeds.uniform()),
+      });
       addScaled(nngp.data, 1 / samples, empiricalNngp(network, rows, columns).data);
       addScaled(ntk.data, 1 / samples, empiricalNtk(network, rows, columns).data);
     }

@@ -36,7 +36,9 @@ export class Tangent {
   pull(slopes: Float64Array, into: Float64Array[], scale: number, keep: number): void {
     for (const part of this.#parts) {
       part.units.data.fill(0);
-      slopes.forEach((slope, row) => addScaled(rowOf(part.units, Math.floor(row / this.#outputs)), slope, rowOf(part.delta, row)));
+      slopes.forEach((slope, row) =>
+        addScaled(rowOf(part.units, Math.floor(row / this.#outputs)), slope, rowOf(part.delta, row)),
+      );
       const delta = rowsOf(part.units, 0, slopes.length / this.#outputs);
       addOuterProducts({ ...part, delta }, into.slice(part.first), scale, keep);
     }

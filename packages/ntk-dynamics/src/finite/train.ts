@@ -1,7 +1,32 @@
-import { allocate, argsort, blockOf, copyOf, is, NDArray, pickRows, random, type Random, readOptions, resultOf, squaredDistance, tabulate, withProgress } from '@bochner/numerics';
+import {
+  allocate,
+  argsort,
+  blockOf,
+  copyOf,
+  is,
+  NDArray,
+  pickRows,
+  random,
+  type Random,
+  readOptions,
+  resultOf,
+  squaredDistance,
+  tabulate,
+  withProgress,
+} from '@bochner/numerics';
 import type { LossCurves } from '../curves.js';
 import { blowUpError, hasBlownUp, networkEigenvalue } from '../learning-rate.js';
-import { isMomentum, type Part, partOf, type Problem, PROBLEM_RULES, type ProblemOptions, readProblem, requireOutputs, type Supervised } from '../problem.js';
+import {
+  isMomentum,
+  type Part,
+  partOf,
+  type Problem,
+  PROBLEM_RULES,
+  type ProblemOptions,
+  readProblem,
+  requireOutputs,
+  type Supervised,
+} from '../problem.js';
 import { cloneOf, type FiniteNetwork, inputsFor, requireFiniteNetwork } from './finite-network.js';
 import { OPTIMIZERS } from './optimizers.js';
 
@@ -46,7 +71,12 @@ export function recordedSteps(steps: number, every: number): Float64Array {
   return tabulate(Math.ceil(steps / every) + 1, (index) => Math.min(steps, index * every));
 }
 
-function* batches({ loss, train: { x, y } }: Problem, size: number, reduction: Parameters<typeof partOf>[3], source: Random): Generator<Part, never> {
+function* batches(
+  { loss, train: { x, y } }: Problem,
+  size: number,
+  reduction: Parameters<typeof partOf>[3],
+  source: Random,
+): Generator<Part, never> {
   const targets = new NDArray(y.data, [y.rows, y.columns]);
   for (;;) {
     const order = argsort(tabulate(y.rows, () => source.uniform()));
@@ -87,7 +117,9 @@ export function trainNetwork(start: FiniteNetwork, data: Supervised, options: Tr
         const outputs = whole.forward();
         trainLoss[entry] = train.loss(outputs, slopes);
         if (hasBlownUp(trainLoss[entry], trainLoss[0]))
-          throw blowUpError('trainNetwork', step, problem, { learningRate, momentum }, () => networkEigenvalue(start, train.x));
+          throw blowUpError('trainNetwork', step, problem, { learningRate, momentum }, () =>
+            networkEigenvalue(start, train.x),
+          );
         if (test?.loss) testLoss[entry] = test.loss(outputs.subarray(slopes.length));
       }
       if (isRecorded) {

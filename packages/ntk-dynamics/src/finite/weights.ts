@@ -4,7 +4,10 @@ import { block, type Block, NDArray, type Random, rowOf } from '@bochner/numeric
 import type { LayerParameters } from './finite-network.js';
 
 /** What the weights and the bias are multiplied by when they are used. */
-export function scalesOf({ parameterization, weightStd, biasStd }: Weights, fanIn: number): { weightScale: number; biasScale: number } {
+export function scalesOf(
+  { parameterization, weightStd, biasStd }: Weights,
+  fanIn: number,
+): { weightScale: number; biasScale: number } {
   return parameterization === 'ntk'
     ? { weightScale: weightStd / Math.sqrt(fanIn), biasScale: biasStd ?? 0 }
     : { weightScale: 1, biasScale: Number(biasStd !== undefined) };
@@ -24,7 +27,9 @@ export function readoutFeatures(hidden: Block, { weightStd, biasStd = 0 }: Weigh
   const features = block(hidden.rows, hidden.columns + 1);
   const scale = weightStd / Math.sqrt(hidden.columns);
   for (let row = 0; row < hidden.rows; row++)
-    rowOf(features, row).fill(biasStd).set(rowOf(hidden, row).map((value) => scale * value));
+    rowOf(features, row)
+      .fill(biasStd)
+      .set(rowOf(hidden, row).map((value) => scale * value));
   return features;
 }
 

@@ -1,4 +1,14 @@
-import { type ArrayInput, block, type Block, blockOf, dot, multiply, NDArray, requireFinite, toNDArray } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  block,
+  type Block,
+  blockOf,
+  dot,
+  multiply,
+  NDArray,
+  requireFinite,
+  toNDArray,
+} from '@bochner/numerics';
 import { givenVector } from '../user-values.js';
 import { type Point, pointOf } from './functions.js';
 
@@ -22,7 +32,8 @@ export interface FeatureKernel {
 
 /** `features` gives φ(x): a d × M matrix, or for one output a list of M numbers. */
 export function featureKernel(features: (x: Float64Array) => ArrayInput): FeatureKernel {
-  if (typeof features !== 'function') throw new TypeError('featureKernel: expected a function that gives a matrix of features.');
+  if (typeof features !== 'function')
+    throw new TypeError('featureKernel: expected a function that gives a matrix of features.');
   let shape: string | undefined;
 
   function phi(x: Point): Block {
@@ -30,7 +41,8 @@ export function featureKernel(features: (x: Float64Array) => ArrayInput): Featur
     requireFinite('featureKernel: the features', array);
     const matrix = array.shape.length === 1 ? block(1, array.data.length, array.data) : blockOf(array);
     const own = `${matrix.rows} × ${matrix.columns}`;
-    if ((shape ??= own) !== own) throw new RangeError(`featureKernel: the features were ${shape} at one input, and ${own} at another.`);
+    if ((shape ??= own) !== own)
+      throw new RangeError(`featureKernel: the features were ${shape} at one input, and ${own} at another.`);
     return matrix;
   }
 
@@ -46,7 +58,8 @@ export function featureKernel(features: (x: Float64Array) => ArrayInput): Featur
   }
 
   function innerProduct(f: RkhsFunction, g: RkhsFunction): number {
-    if (f?.coefficients && f.coefficients.length === g?.coefficients?.length) return dot(f.coefficients, g.coefficients);
+    if (f?.coefficients && f.coefficients.length === g?.coefficients?.length)
+      return dot(f.coefficients, g.coefficients);
     throw new TypeError("innerProduct: expected two functions of this space, from the kernel's element or section.");
   }
 

@@ -1,5 +1,29 @@
 // Gradient flow on parameters, and the proximal steps that converge to it.
-import { type ArrayInput, block, type Block, blockOf, cholesky, copyBlock, dot, extent, is, linspace, maximize, multiply, NDArray, readOptions, type Result, resultOf, rowOf, solveOde, squaredDistance, tabulate, toExamples, transpose, withProgress } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  block,
+  type Block,
+  blockOf,
+  cholesky,
+  copyBlock,
+  dot,
+  extent,
+  is,
+  linspace,
+  maximize,
+  multiply,
+  NDArray,
+  readOptions,
+  type Result,
+  resultOf,
+  rowOf,
+  solveOde,
+  squaredDistance,
+  tabulate,
+  toExamples,
+  transpose,
+  withProgress,
+} from '@bochner/numerics';
 import { centralDifferences } from '../differences.js';
 
 import { isTimes, readTimes } from '../times.js';
@@ -27,28 +51,45 @@ export interface GradientFlowOptions {
 
 function readObjective(caller: string, given: Objective): { value: Value; gradient(at: Float64Array): Float64Array } {
   const own = typeof given === 'function' ? { value: given, gradient: undefined } : given;
-  if (typeof own?.value !== 'function') throw new TypeError(`${caller}: the objective must be a function, or { value, gradient }.`);
+  if (typeof own?.value !== 'function')
+    throw new TypeError(`${caller}: the objective must be a function, or { value, gradient }.`);
   const value: Value = (at) => givenNumber(`${caller}: the objective`, own.value(at.slice()));
   return {
     value,
-    gradient: (at) => own.gradient ? givenVector(`${caller}: the gradient`, own.gradient(at.slice()), at.length) : centralDifferences(value, at),
+    gradient: (at) =>
+      own.gradient
+        ? givenVector(`${caller}: the gradient`, own.gradient(at.slice()), at.length)
+        : centralDifferences(value, at),
   };
 }
 
 function readPreconditioner(given: ArrayInput, size: number): Block {
   const matrix = blockOf(toExamples('gradientFlow: preconditioner', given));
-  const isSymmetric = (): boolean => squaredDistance(matrix.data, transpose(matrix).data) <= 1e-20 * dot(matrix.data, matrix.data);
+  const isSymmetric = (): boolean =>
+    squaredDistance(matrix.data, transpose(matrix).data) <= 1e-20 * dot(matrix.data, matrix.data);
   if (matrix.rows === size && matrix.columns === size && isSymmetric() && cholesky(copyBlock(matrix))) return matrix;
-  throw new RangeError(`gradientFlow: the preconditioner must be a symmetric positive definite ${size} × ${size} matrix.`);
+  throw new RangeError(
+    `gradientFlow: the preconditioner must be a symmetric positive definite ${size} × ${size} matrix.`,
+  );
 }
 
 function trajectoryOf(name: string, times: Float64Array, states: Block, value: Value): Trajectory {
   const positions = new NDArray(states.data, [states.rows, states.columns]);
-  return { ...resultOf('trajectory'), name, times, positions, values: times.map((_, row) => value(rowOf(states, row))) };
+  return {
+    ...resultOf('trajectory'),
+    name,
+    times,
+    positions,
+    values: times.map((_, row) => value(rowOf(states, row))),
+  };
 }
 
 /** The solution of θ′ = −M ∇L(θ) from `start`. */
-export function gradientFlow(objective: Objective, start: number | ArrayInput, options: GradientFlowOptions = {}): Trajectory {
+export function gradientFlow(
+  objective: Objective,
+  start: number | ArrayInput,
+  options: GradientFlowOptions = {},
+): Trajectory {
   const { preconditioner, ...settings } = readOptions('gradientFlow', options, {
     times: isTimes.or(linspace(0, 10, 101)),
     preconditioner: is.any<GradientFlowOptions['preconditioner']>('a matrix, or a function that gives one'),
@@ -57,10 +98,12 @@ export function gradientFlow(objective: Objective, start: number | ArrayInput, o
   const { value, gradient } = readObjective('gradientFlow', objective);
   const initial = givenVector('gradientFlow: start', start);
   const { length } = initial;
-  const fixed = preconditioner && typeof preconditioner !== 'function' ? readPreconditioner(preconditioner, length) : undefined;
+  const fixed =
+    preconditioner && typeof preconditioner !== 'function' ? readPreconditioner(preconditioner, length) : undefined;
   const states = solveOde(
     (_, state, slope) => {
-      const matrix = typeof preconditioner === 'function' ? readPreconditioner(preconditioner(state.slice()), length) : fixed;
+      const matrix =
+        typeof preconditioner === 'function' ? readPreconditioner(preconditioner(state.slice()), length) : fixed;
       const plain = gradient(state);
       slope.set((matrix ? multiply(matrix, block(length, 1, plain)).data : plain).map((entry) => -entry));
     },
@@ -79,7 +122,10 @@ export function proximalSteps(
   start: number | ArrayInput,
   options: { stepSize: number; steps?: number },
 ): Trajectory & { flowGap: number } {
-  const { stepSize, steps } = readOptions('proximalSteps', options, { stepSize: is.positive.needed(), steps: is.integer(1, 1e6).or(100) });
+  const { stepSize, steps } = readOptions('proximalSteps', options, {
+    stepSize: is.positive.needed(),
+    steps: is.integer(1, 1e6).or(100),
+  });
   const { value, gradient } = readObjective('proximalSteps', objective);
   const initial = givenVector('proximalSteps: start', start);
   const states = block(steps + 1, initial.length);
@@ -90,7 +136,8 @@ export function proximalSteps(
       const from = rowOf(states, step);
       const pull = gradient(from);
       const reach = stepSize * Math.sqrt(dot(pull, pull));
-      const slopeAt = (to: Float64Array): Float64Array => gradient(to).map((entry, i) => -entry - (to[i] - from[i]) / stepSize);
+      const slopeAt = (to: Float64Array): Float64Array =>
+        gradient(to).map((entry, i) => -entry - (to[i] - from[i]) / stepSize);
       const { position, converged } = maximize(
         (to, slope) => {
           slope.set(slopeAt(to));
@@ -99,7 +146,8 @@ export function proximalSteps(
         from,
         { tolerance: 1e-16 * (reach ** 2 / stepSize), maxStep: reach },
       );
-      if (!converged) throw new RangeError(`proximalSteps: step ${step + 1} finds no minimum. Lower stepSize from ${stepSize}.`);
+      if (!converged)
+        throw new RangeError(`proximalSteps: step ${step + 1} finds no minimum. Lower stepSize from ${stepSize}.`);
       rowOf(states, step + 1).set(position);
     }
   });

@@ -1,5 +1,17 @@
 import { type Kernel, requireKernel } from '@bochner/kernels';
-import { type ArrayInput, block, blockOf, dot, is, multiply, NDArray, readOptions, rowOf, symmetricEigen, toExamples } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  block,
+  blockOf,
+  dot,
+  is,
+  multiply,
+  NDArray,
+  readOptions,
+  rowOf,
+  symmetricEigen,
+  toExamples,
+} from '@bochner/numerics';
 import { givenVector } from '../user-values.js';
 import { type Point, pointOf, valuesAt } from './functions.js';
 
@@ -40,7 +52,9 @@ export function kernelOperator(kernel: Kernel, points: ArrayInput): KernelOperat
 
   function requireInvertible(): void {
     if (values[0] > size * Number.EPSILON * values[size - 1]) return;
-    throw new RangeError('kernelOperator: the Gram matrix is singular. It needs distinct points and a strictly positive definite kernel.');
+    throw new RangeError(
+      'kernelOperator: the Gram matrix is singular. It needs distinct points and a strictly positive definite kernel.',
+    );
   }
 
   function evolve(f: Given, time: number): ScalarFunction {

@@ -19,7 +19,11 @@ export function ntkRecursion(network: FiniteNetwork, x: Point, z: Point = x): ND
   if (!(requireFiniteNetwork('ntkRecursion', network) instanceof DenseNetwork))
     throw new RangeError('ntkRecursion: the network must have only dense layers and activations.');
   const stages = (network as DenseNetwork).stages();
-  requireMemory('ntkRecursion', stages.reduce((total, { bias }) => total + 2 * bias.length ** 2, 0), 'Use a narrower network.');
+  requireMemory(
+    'ntkRecursion',
+    stages.reduce((total, { bias }) => total + 2 * bias.length ** 2, 0),
+    'Use a narrower network.',
+  );
   const size = sizeOf(network.inputShape);
   const [left, right] = [x, z].map((point) => {
     const traces = createTraces(stages, block(1, size, givenVector('ntkRecursion: the input', pointOf(point), size)));

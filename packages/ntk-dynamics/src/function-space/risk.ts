@@ -1,5 +1,18 @@
 // Derivatives in L²(P), where P puts the same mass on each input. A function there is known by its values at the inputs.
-import { allocate, type ArrayInput, block, type Block, blockOf, dot, type Examples, is, NDArray, readOptions, rowOf, toExamples } from '@bochner/numerics';
+import {
+  allocate,
+  type ArrayInput,
+  block,
+  type Block,
+  blockOf,
+  dot,
+  type Examples,
+  is,
+  NDArray,
+  readOptions,
+  rowOf,
+  toExamples,
+} from '@bochner/numerics';
 import { centralDifferences } from '../differences.js';
 import { FiniteNetwork, inputsFor, type LayerParameters, mapArrays } from '../finite/finite-network.js';
 import { LOSS_RULES, type LossOptions, readProblem, type Supervised } from '../problem.js';
@@ -22,7 +35,9 @@ export class Risk {
     if (typeof f === 'function') return valuesAt('risk: f', f, this.inputs);
     const values = blockOf(f instanceof FiniteNetwork ? f.predict(this.inputs) : toExamples('risk: f', f));
     if (values.rows === this.inputs.shape[0]) return values;
-    throw new RangeError(`risk: expected a row of values for each of the ${this.inputs.shape[0]} inputs, got ${values.rows}.`);
+    throw new RangeError(
+      `risk: expected a row of values for each of the ${this.inputs.shape[0]} inputs, got ${values.rows}.`,
+    );
   }
 
   value(f: FunctionInput): number {
@@ -38,7 +53,10 @@ export class Risk {
     this.#evaluate(values, gradient);
     const density = gradient.map((entry) => rows * entry);
     if (coordinate === undefined) return new NDArray(density, [rows, columns]);
-    return new NDArray(density.filter((_, index) => index % columns === coordinate), [rows, 1]);
+    return new NDArray(
+      density.filter((_, index) => index % columns === coordinate),
+      [rows, 1],
+    );
   }
 
   /** The mean of f(x) · g(x) over the inputs. */
@@ -50,7 +68,10 @@ export class Risk {
 
   /** The chain rule: the derivative of R[f_θ] in each parameter is the inner product of ∂f/∂θ with ∂R. */
   parameterGradient(network: FiniteNetwork): LayerParameters[];
-  parameterGradient(model: (parameters: Float64Array, x: Float64Array) => number | ArrayInput, parameters: ArrayInput): Float64Array;
+  parameterGradient(
+    model: (parameters: Float64Array, x: Float64Array) => number | ArrayInput,
+    parameters: ArrayInput,
+  ): Float64Array;
   parameterGradient(
     model: FiniteNetwork | ((parameters: Float64Array, x: Float64Array) => number | ArrayInput),
     parameters?: ArrayInput,
@@ -60,11 +81,19 @@ export class Risk {
       const pass = model.pass(inputsFor('parameterGradient: x', model, this.inputs), { trained });
       const { data } = this.derivative(new NDArray(pass.forward(), [trained, model.outputs]));
       const gradient = mapArrays(model.parameters, ({ data, shape }) => new NDArray(allocate(data.length), shape));
-      pass.addGradient(data, gradient.flatMap((layer) => Object.values(layer).map((array) => array.data)), 1 / trained, 0);
+      pass.addGradient(
+        data,
+        gradient.flatMap((layer) => Object.values(layer).map((array) => array.data)),
+        1 / trained,
+        0,
+      );
       return gradient;
     }
     const point = givenVector('parameterGradient: parameters', parameters!);
-    const at = (theta: Float64Array): VectorFunction => (x) => model(theta.slice(), x);
+    const at =
+      (theta: Float64Array): VectorFunction =>
+      (x) =>
+        model(theta.slice(), x);
     const direction = this.derivative(at(point));
     return centralDifferences((theta) => this.innerProduct(at(theta), direction), point);
   }
@@ -74,7 +103,8 @@ export class Risk {
 export function risk(data: Supervised, options: LossOptions = {}): Risk {
   const { train } = readProblem('risk', data, readOptions('risk', options, LOSS_RULES));
   return new Risk(train.x, ({ data: values, columns }, gradient) => {
-    if (columns !== train.y.columns) throw new RangeError(`risk: f has ${columns} outputs, but y has ${train.y.columns} columns.`);
+    if (columns !== train.y.columns)
+      throw new RangeError(`risk: f has ${columns} outputs, but y has ${train.y.columns} columns.`);
     const value = train.loss(values, gradient);
     gradient?.set(gradient.map((entry) => train.weight * entry));
     return value;
@@ -85,7 +115,10 @@ export function risk(data: Supervised, options: LossOptions = {}): Risk {
 export function customRisk(x: ArrayInput, ofValues: (values: Float64Array[]) => number): Risk {
   return new Risk(toExamples('customRisk: x', x), ({ data, rows, columns }, gradient) => {
     const value = (flat: Float64Array): number =>
-      givenNumber('customRisk: the risk', ofValues(Array.from({ length: rows }, (_, row) => rowOf(block(rows, columns, flat), row).slice())));
+      givenNumber(
+        'customRisk: the risk',
+        ofValues(Array.from({ length: rows }, (_, row) => rowOf(block(rows, columns, flat), row).slice())),
+      );
     gradient?.set(centralDifferences(value, data));
     return value(data);
   });

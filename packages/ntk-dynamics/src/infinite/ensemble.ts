@@ -1,5 +1,23 @@
 import type { Network } from '@bochner/kernels';
-import { type ArrayInput, block, type Block, blockOf, copyBlock, is, mirrorLower, multiply, type NDArray, readOptions, requireMemory, resultOf, rowOf, rowsOf, subBlock, withProgress, zeros } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  block,
+  type Block,
+  blockOf,
+  copyBlock,
+  is,
+  mirrorLower,
+  multiply,
+  type NDArray,
+  readOptions,
+  requireMemory,
+  resultOf,
+  rowOf,
+  rowsOf,
+  subBlock,
+  withProgress,
+  zeros,
+} from '@bochner/numerics';
 import type { LossCurves } from '../curves.js';
 import { requireNetwork } from '../finite/initialize.js';
 import { LOSS_RULES, PROBLEM_RULES, type ProblemOptions, readProblem, type Supervised } from '../problem.js';
@@ -51,14 +69,24 @@ export function ensembleFlow(net: Network, data: Supervised, options: EnsembleOp
   const times = readTimes('ensembleFlow', settings.times);
   const { train, test, allInputs } = problem;
   const { rows: size, columns: outputs } = train.y;
-  requireMemory('ensembleFlow: keeping the covariances', (times.length + 6) * allInputs.shape[0] ** 2, 'Ask for fewer times, or for the mean alone from kernelFlow.');
+  requireMemory(
+    'ensembleFlow: keeping the covariances',
+    (times.length + 6) * allInputs.shape[0] ** 2,
+    'Ask for fewer times, or for the mean alone from kernelFlow.',
+  );
   const { nngp, ntk } = requireNetwork('ensembleFlow', net).kernels(allInputs);
   const [prior, driving] = [nngp, trained === 'all' ? ntk : nngp].map(blockOf);
   for (let i = 0; i < size; i++) rowOf(driving, i)[i] += ridge;
   const modes = new Modes(subBlock(driving, 0, 0, Infinity, size));
   const parts = [train, ...(test ? [test] : [])].map((part) => {
     const [count] = part.x.shape;
-    return { ...part, count, means: zeros([times.length, count, outputs]), covariances: zeros([times.length, count, count]), losses: new Float64Array(times.length) };
+    return {
+      ...part,
+      count,
+      means: zeros([times.length, count, outputs]),
+      covariances: zeros([times.length, count, count]),
+      losses: new Float64Array(times.length),
+    };
   });
   withProgress('Ensemble', (report) =>
     times.forEach((time, index) => {

@@ -1,10 +1,31 @@
 import type { Kernel } from '@bochner/kernels';
-import { type ArrayInput, type Block, blockOf, copyBlock, is, NDArray, readOptions, requireMemory, resultOf, subBlock, tabulate, toExamples } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  type Block,
+  blockOf,
+  copyBlock,
+  is,
+  NDArray,
+  readOptions,
+  requireMemory,
+  resultOf,
+  subBlock,
+  tabulate,
+  toExamples,
+} from '@bochner/numerics';
 import type { LossCurves } from '../curves.js';
 import { FiniteNetwork } from '../finite/finite-network.js';
 import { lossesOfRows } from '../losses/rows.js';
 import { squaredError } from '../losses/squared-error.js';
-import { isMomentum, type Problem, PROBLEM_RULES, type ProblemOptions, readProblem, requireOutputs, type Supervised } from '../problem.js';
+import {
+  isMomentum,
+  type Problem,
+  PROBLEM_RULES,
+  type ProblemOptions,
+  readProblem,
+  requireOutputs,
+  type Supervised,
+} from '../problem.js';
 import { isTimes, readTimes } from '../times.js';
 import { couplingOf } from './coupling.js';
 import { byIntegration, bySteps, inClosedForm } from './solvers.js';
@@ -70,19 +91,30 @@ export function kernelFlow(kernel: Kernel | FiniteNetwork, data: Supervised, opt
   const network = kernel instanceof FiniteNetwork ? kernel : undefined;
   if (network) requireOutputs('kernelFlow', problem, network.outputs);
   const isClosed = loss === squaredError && momentum === undefined && !discrete;
-  const times = readTimes('kernelFlow', settings.times, isClosed ? undefined : 'only the plain flow of the squared error has a closed form');
+  const times = readTimes(
+    'kernelFlow',
+    settings.times,
+    isClosed ? undefined : 'only the plain flow of the squared error has a closed form',
+  );
   if (discrete && !times.every((time) => Number.isInteger(time) && time <= 1e8))
     throw new RangeError('kernelFlow: with discrete steps, times must be whole numbers up to 1e8.');
   const start = startingOutputs(problem, settings.initial ?? network);
-  requireMemory(`kernelFlow: keeping the outputs at ${times.length} times`, 2 * times.length * start.length, 'Ask for fewer times.');
+  requireMemory(
+    `kernelFlow: keeping the outputs at ${times.length} times`,
+    2 * times.length * start.length,
+    'Ask for fewer times.',
+  );
 
   const coupling = couplingOf('kernelFlow', kernel, problem, ridge);
   const solve = isClosed ? inClosedForm : discrete ? bySteps : byIntegration;
   const states = solve({ problem, coupling, start, times, learningRate, momentum });
   const size = train.y.data.length;
-  const [trainStates, testStates] = test ? [subBlock(states, 0, 0, Infinity, size), subBlock(states, 0, size)].map((part) => copyBlock(part)) : [states];
-  const shaped = ({ data, columns }: Block): NDArray => new NDArray(data, [times.length, columns / train.y.columns, train.y.columns]);
-    // The losses at many times cost more than the flow, so they wait until they are read.
+  const [trainStates, testStates] = test
+    ? [subBlock(states, 0, 0, Infinity, size), subBlock(states, 0, size)].map((part) => copyBlock(part))
+    : [states];
+  const shaped = ({ data, columns }: Block): NDArray =>
+    new NDArray(data, [times.length, columns / train.y.columns, train.y.columns]);
+  // The losses at many times cost more than the flow, so they wait until they are read.
   const [trainTargets, testTargets] = [copyBlock(train.y), test?.y && copyBlock(test.y)];
   let trainLoss: Float64Array | undefined, testLoss: Float64Array | undefined;
   return {

@@ -17,7 +17,8 @@ export class Modes {
     this.shapes = block(coupling.rows, size);
     // On the training inputs that is λ times the vector, which a product would round badly for a small λ.
     for (let row = 0; row < size; row++)
-      for (let mode = 0; mode < size; mode++) this.shapes.data[row * size + mode] = this.#values[mode] * vectors.data[mode * size + row];
+      for (let mode = 0; mode < size; mode++)
+        this.shapes.data[row * size + mode] = this.#values[mode] * vectors.data[mode * size + row];
     const others = coupling.rows - size;
     if (others > 0)
       multiply(rowsOf(coupling, size, others), vectors, { into: rowsOf(this.shapes, size, others), transposeB: true });

@@ -1,5 +1,15 @@
 // Three ways to follow the outputs through time. Each gives a row of all the outputs for each time.
-import { addScaled, allocate, block, type Block, multiply, rowOf, rowsOf, solveOde, withProgress } from '@bochner/numerics';
+import {
+  addScaled,
+  allocate,
+  block,
+  type Block,
+  multiply,
+  rowOf,
+  rowsOf,
+  solveOde,
+  withProgress,
+} from '@bochner/numerics';
 import { blowUpError, gramEigenvalue, hasBlownUp } from '../learning-rate.js';
 import type { Problem } from '../problem.js';
 import { Modes } from './modes.js';
@@ -14,7 +24,12 @@ export interface Dynamics {
 }
 
 /** A function that sets `force` to −η Θ ∂L/∂z + keep · force at some outputs, and returns their loss. */
-function forceOf({ problem: { train }, coupling, start, learningRate }: Dynamics): [Float64Array, (outputs: Float64Array, keep?: number) => number] {
+function forceOf({
+  problem: { train },
+  coupling,
+  start,
+  learningRate,
+}: Dynamics): [Float64Array, (outputs: Float64Array, keep?: number) => number] {
   const gradient = block(coupling.columns, train.y.data.length / coupling.columns);
   const force = block(coupling.rows, gradient.columns, allocate(start.length));
   return [
@@ -72,7 +87,9 @@ export function bySteps(dynamics: Dynamics): Block {
     for (let step = 0, next = 0; next < times.length; step++) {
       report(step / (times[times.length - 1] + 1));
       if (hasBlownUp(update(outputs, momentum), first))
-        throw blowUpError('kernelFlow', step, problem, dynamics, () => gramEigenvalue(rowsOf(coupling, 0, coupling.columns)));
+        throw blowUpError('kernelFlow', step, problem, dynamics, () =>
+          gramEigenvalue(rowsOf(coupling, 0, coupling.columns)),
+        );
       while (times[next] === step) rowOf(states, next++).set(outputs);
       addScaled(outputs, 1, velocity);
     }

@@ -16,7 +16,9 @@ function borrowMissingKernels(): void {
       backendName: 'wasm',
       kernelFunc({ inputs, attrs }) {
         const [wasm, cpu] = [tf.findBackend('wasm'), tf.findBackend('cpu')];
-        const moved = Object.entries(inputs).flatMap(([name, info]) => (info ? [[name, move(info, wasm, cpu)] as const] : []));
+        const moved = Object.entries(inputs).flatMap(([name, info]) =>
+          info ? [[name, move(info, wasm, cpu)] as const] : [],
+        );
         const made = kernelFunc({ inputs: Object.fromEntries(moved), attrs, backend: cpu });
         const results = [made].flat().map((info) => move(info, cpu, wasm));
         for (const { dataId } of [...moved.map(([, info]) => info), ...[made].flat()]) cpu.disposeData(dataId);

@@ -20,7 +20,10 @@ export async function loadTfjs(): Promise<typeof tf> {
 /** Your own model as a finite network, with a copy of its parameters. A layers model runs as in inference. */
 export function fromTfjs(model: tf.LayersModel): Promise<FiniteNetwork>;
 export function fromTfjs(model: TensorFunction, options: TensorFunctionOptions): Promise<FiniteNetwork>;
-export async function fromTfjs(model: tf.LayersModel | TensorFunction, options?: TensorFunctionOptions): Promise<FiniteNetwork> {
+export async function fromTfjs(
+  model: tf.LayersModel | TensorFunction,
+  options?: TensorFunctionOptions,
+): Promise<FiniteNetwork> {
   await loadTfjs();
   return typeof model === 'function' ? fromFunction(model, options!) : fromLayersModel(model);
 }

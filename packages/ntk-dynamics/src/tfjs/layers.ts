@@ -1,5 +1,14 @@
 // A network's description as operations on tensors of shape [examples, positions…, channels].
-import { activationOf, applyActivation, type AttentionLayer, edgesOf, type Layer, outputSize, type Weights, type Windowing } from '@bochner/kernels';
+import {
+  activationOf,
+  applyActivation,
+  type AttentionLayer,
+  edgesOf,
+  type Layer,
+  outputSize,
+  type Weights,
+  type Windowing,
+} from '@bochner/kernels';
 import { NDArray, random, sizeOf, tabulate } from '@bochner/numerics';
 import * as tf from '@tensorflow/tfjs';
 import type { FiniteNetwork, LayerParameters } from '../finite/finite-network.js';
@@ -30,7 +39,8 @@ function affine(layer: Weights, shape: readonly number[], site: Site): Built {
   site.widths.push(width);
   const { weightScale, biasScale } = scalesOf(layer, fanIn);
   return [
-    (h, { parameters }) => tf.add(project(h, parameters[index].weights, weightScale), tf.mul(parameters[index].bias, biasScale)),
+    (h, { parameters }) =>
+      tf.add(project(h, parameters[index].weights, weightScale), tf.mul(parameters[index].bias, biasScale)),
     shape.with(-1, width),
   ];
 }
@@ -48,15 +58,23 @@ function attention(layer: AttentionLayer, shape: readonly number[], site: Site):
   site.parameters.push({ query, key, value, output: normal(heads * depth, width), bias: normal(width) });
   site.widths.push(width);
   const positions = sizeOf(shape) / fanIn;
-  const mechanism = { softmax: tf.softmax, relu: tf.relu, identity: tf.clone }[layer.mechanism] as (scores: tf.Tensor) => tf.Tensor;
+  const mechanism = { softmax: tf.softmax, relu: tf.relu, identity: tf.clone }[layer.mechanism] as (
+    scores: tf.Tensor,
+  ) => tf.Tensor;
   const apply: Apply = (h, { parameters: { [index]: own } }) => {
     const byHead = (weights: tf.Tensor, std: number): tf.Tensor =>
-      tf.transpose(tf.reshape(project(h, weights, std / Math.sqrt(fanIn)), [-1, positions, heads, depth]), [0, 2, 1, 3]);
+      tf.transpose(
+        tf.reshape(project(h, weights, std / Math.sqrt(fanIn)), [-1, positions, heads, depth]),
+        [0, 2, 1, 3],
+      );
     const scores = tf.matMul(byHead(own.query, layer.queryStd), byHead(own.key, layer.keyStd), false, true);
     const weights = mechanism(tf.div(scores, layer.scaling === 'sqrt' ? Math.sqrt(depth) : depth));
     const mixed = tf.transpose(tf.matMul(weights, byHead(own.value, layer.valueStd)), [0, 2, 1, 3]);
     const joined = tf.reshape(mixed, [...h.shape.slice(0, -1), heads * depth]);
-    return tf.add(project(joined, own.output, layer.outputStd / Math.sqrt(heads * depth)), tf.mul(own.bias, layer.biasStd ?? 0));
+    return tf.add(
+      project(joined, own.output, layer.outputStd / Math.sqrt(heads * depth)),
+      tf.mul(own.bias, layer.biasStd ?? 0),
+    );
   };
   return [apply, shape.with(-1, width)];
 }
@@ -69,7 +87,10 @@ function activate(layer: Layer & { type: 'activation' }): Apply {
       const data = new Float64Array(h.dataSync());
       const slopes = new Float64Array(data.length);
       applyActivation(activation, data, slopes);
-      return { value: toTensor({ data, shape: h.shape }), gradFunc: (above: tf.Tensor) => tf.mul(above, toTensor({ data: slopes, shape: h.shape })) };
+      return {
+        value: toTensor({ data, shape: h.shape }),
+        gradFunc: (above: tf.Tensor) => tf.mul(above, toTensor({ data: slopes, shape: h.shape })),
+      };
     })(h);
 }
 
@@ -77,7 +98,10 @@ function dropout(keep: number, stream: number): Apply {
   return (h, { noiseSeed }) => {
     if (noiseSeed === undefined) return h;
     const source = random(noiseSeed, stream);
-    return tf.mul(h, toTensor({ data: tabulate(h.size, () => Number(source.uniform() < keep) / keep), shape: h.shape }));
+    return tf.mul(
+      h,
+      toTensor({ data: tabulate(h.size, () => Number(source.uniform() < keep) / keep), shape: h.shape }),
+    );
   };
 }
 
@@ -119,8 +143,13 @@ function buildLayer(layer: Layer, shape: readonly number[], site: Site): Built {
       const branches = layer.branches.map((branch) => buildLayers(branch, shape, site));
       const widths = new Set(branches.map(([, after]) => after.at(-1)));
       if (widths.size > 1)
-        throw new RangeError(`initialize: a sum adds branches of the widths ${[...widths].join(' and ')}. Give the layers at their ends one width.`);
-      return [(h, context) => branches.map(([apply]) => apply(h, context)).reduce((a, b) => tf.add(a, b)), branches[0][1]];
+        throw new RangeError(
+          `initialize: a sum adds branches of the widths ${[...widths].join(' and ')}. Give the layers at their ends one width.`,
+        );
+      return [
+        (h, context) => branches.map(([apply]) => apply(h, context)).reduce((a, b) => tf.add(a, b)),
+        branches[0][1],
+      ];
     }
   }
 }

@@ -1,6 +1,28 @@
-import { allocate, block, type Block, checkpoint, type Examples, type NDArray, type Random, requireMemory, rowOf, sizeOf, withProgress } from '@bochner/numerics';
+import {
+  allocate,
+  block,
+  type Block,
+  checkpoint,
+  type Examples,
+  type NDArray,
+  type Random,
+  requireMemory,
+  rowOf,
+  sizeOf,
+  withProgress,
+} from '@bochner/numerics';
 import * as tf from '@tensorflow/tfjs';
-import { cloneOf, FiniteNetwork, type GradientFactors, type LayerParameters, mapArrays, type Pass, type PassOptions, type Signature, vectorsOf } from '../finite/finite-network.js';
+import {
+  cloneOf,
+  FiniteNetwork,
+  type GradientFactors,
+  type LayerParameters,
+  mapArrays,
+  type Pass,
+  type PassOptions,
+  type Signature,
+  vectorsOf,
+} from '../finite/finite-network.js';
 
 export interface Context {
   /** The inputs as they were given, which for graphs includes the edges. */
@@ -78,7 +100,10 @@ export class TensorNetwork extends FiniteNetwork {
         // `into` may be the parameters themselves, but every batch reads the tensors that were made before the first.
         this.#inBatches(this.#model.apply, x, { count: trained, noiseSeed }, (at, parameters, first) => {
           const data = slopes.subarray(first * this.outputs, (first + BATCH) * this.outputs);
-          const gradients = tf.grads(at)(parameters, toTensor({ data, shape: [data.length / this.outputs, this.outputs] }));
+          const gradients = tf.grads(at)(
+            parameters,
+            toTensor({ data, shape: [data.length / this.outputs, this.outputs] }),
+          );
           gradients.forEach((gradient, index) => {
             const [target, values, kept] = [into[index], gradient.dataSync(), first === 0 ? keep : 1];
             for (let i = 0; i < target.length; i++) target[i] = kept * target[i] + scale * values[i];
@@ -93,9 +118,18 @@ export class TensorNetwork extends FiniteNetwork {
     const { outputs } = this;
     const rows = x.shape[0] * outputs;
     const count = vectorsOf(this).reduce((total, { length }) => total + length, 0);
-    requireMemory(`The Jacobian of ${rows} outputs in ${count} parameters`, rows * count, 'Use fewer inputs, or a smaller model.');
+    requireMemory(
+      `The Jacobian of ${rows} outputs in ${count} parameters`,
+      rows * count,
+      'Use fewer inputs, or a smaller model.',
+    );
     const factors = this.parameters.flatMap((arrays, layer) =>
-      Object.values(arrays).map(({ shape }) => ({ layer, delta: block(rows, sizeOf(shape)), weightScale: 0, biasScale: 1 })),
+      Object.values(arrays).map(({ shape }) => ({
+        layer,
+        delta: block(rows, sizeOf(shape)),
+        weightScale: 0,
+        biasScale: 1,
+      })),
     );
     withProgress('Jacobian', (report) =>
       this.#inBatches(this.#model.apply, x, { size: 1, noiseSeed: seedFrom(noise) }, (at, parameters, example) => {
@@ -103,7 +137,11 @@ export class TensorNetwork extends FiniteNetwork {
           report((example * outputs + output) / rows);
           const unit = { data: allocate(outputs).fill(1, output, output + 1), shape: [1, outputs] };
           tf.tidy(() =>
-            tf.grads(at)(parameters, toTensor(unit)).forEach((gradient, index) => rowOf(factors[index].delta, example * outputs + output).set(gradient.dataSync())),
+            tf
+              .grads(at)(parameters, toTensor(unit))
+              .forEach((gradient, index) =>
+                rowOf(factors[index].delta, example * outputs + output).set(gradient.dataSync()),
+              ),
           );
         }
       }),

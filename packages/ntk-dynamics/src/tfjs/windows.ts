@@ -12,11 +12,21 @@ function tapsAlong(h: tf.Tensor, how: Windowing, axis: number): tf.Tensor[] {
   const isCircular = how.padding === 'circular';
   const offset = isCircular ? (size - (before % size)) % size : 0;
   const padded = isCircular
-    ? tf.concat(Array.from({ length: Math.ceil((offset + reach) / size) }, () => lines), 1)
-    : tf.pad(lines, [[0, 0], [before, Math.max(0, reach - size)], [0, 0]]);
+    ? tf.concat(
+        Array.from({ length: Math.ceil((offset + reach) / size) }, () => lines),
+        1,
+      )
+    : tf.pad(lines, [
+        [0, 0],
+        [before, Math.max(0, reach - size)],
+        [0, 0],
+      ]);
   return Array.from({ length: how.window[axis] }, (_, tap) => {
     const stretch = tf.slice(padded, [0, offset + tap, 0], [outer, count * stride, inner]);
-    const kept = stride === 1 ? stretch : tf.slice(tf.reshape(stretch, [outer * count, stride * inner]), [0, 0], [outer * count, inner]);
+    const kept =
+      stride === 1
+        ? stretch
+        : tf.slice(tf.reshape(stretch, [outer * count, stride * inner]), [0, 0], [outer * count, inner]);
     return tf.reshape(kept, h.shape.with(axis + 1, count));
   });
 }

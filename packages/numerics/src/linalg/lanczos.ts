@@ -25,9 +25,13 @@ export function largestEigenvalue(times: (vector: Float64Array) => Float64Array,
         return share;
       }),
     );
-    const entries = projections.flatMap((_, i) => projections.map((_, j) => projections[Math.max(i, j)][Math.min(i, j)]));
+    const entries = projections.flatMap((_, i) =>
+      projections.map((_, j) => projections[Math.max(i, j)][Math.min(i, j)]),
+    );
     const previous = estimate;
-    estimate = symmetricEigen(block(basis.length, basis.length, Float64Array.from(entries)), { vectors: false }).values.at(-1)!;
+    estimate = symmetricEigen(block(basis.length, basis.length, Float64Array.from(entries)), {
+      vectors: false,
+    }).values.at(-1)!;
     if (estimate - previous <= 1e-13 * estimate) break;
   }
   return estimate;

@@ -6,9 +6,16 @@ import { isLogarithmic, labelsOf, type PlotOptions } from './options.js';
 const PARTS = { trainLoss: 'Training set', testLoss: 'Test set' } as const;
 
 /** A curve without what its axes cannot show: an infinite time is a note, and a loss of zero a gap on a log scale. */
-export function lossLayer(chart: ChartMaker, mark: ChartLayer['mark'], label: string, { x, y }: { x: Float64Array; y: Float64Array }, options: PlotOptions): ChartLayer {
+export function lossLayer(
+  chart: ChartMaker,
+  mark: ChartLayer['mark'],
+  label: string,
+  { x, y }: { x: Float64Array; y: Float64Array },
+  options: PlotOptions,
+): ChartLayer {
   const shown = x.filter(Number.isFinite);
-  if (shown.length < x.length) chart.notes.push(`${label} ends at ${y[y.length - 1].toPrecision(3)}, after infinite time.`);
+  if (shown.length < x.length)
+    chart.notes.push(`${label} ends at ${y[y.length - 1].toPrecision(3)}, after infinite time.`);
   const values = y.slice(0, shown.length).map((value) => (value > 0 || !isLogarithmic(options) ? value : NaN));
   return chart.layer(mark, label, { x: shown, y: values });
 }
@@ -26,7 +33,9 @@ export function drawLosses(runs: LossCurves<string>[], options: PlotOptions): Dr
       const mark = run.times.length === 1 ? 'points' : run.kind === 'training' ? 'line' : 'dashed';
       return y ? [lossLayer(chart, mark, label, { x: run.times, y }, options)] : [];
     });
-    return layers.length > 0 ? [{ title, xTitle: 'Step', yTitle: runs[0].lossTitle, yLog: isLogarithmic(options), layers }] : [];
+    return layers.length > 0
+      ? [{ title, xTitle: 'Step', yTitle: runs[0].lossTitle, yLog: isLogarithmic(options), layers }]
+      : [];
   });
   const endings = runs.map(
     ({ trainLoss }, index) =>
@@ -37,9 +46,14 @@ export function drawLosses(runs: LossCurves<string>[], options: PlotOptions): Dr
 
 /** The objective against time and, with two parameters or more, the path of the first two. */
 export function drawTrajectories(runs: Trajectory[], options: PlotOptions): Drawing {
-  const labels = labelsOf(runs.map(({ name }) => name), options);
+  const labels = labelsOf(
+    runs.map(({ name }) => name),
+    options,
+  );
   const chart = new ChartMaker();
-  const values = runs.map(({ times, values }, index) => lossLayer(chart, 'line', labels[index], { x: times, y: values }, options));
+  const values = runs.map(({ times, values }, index) =>
+    lossLayer(chart, 'line', labels[index], { x: times, y: values }, options),
+  );
   const paths = runs.flatMap(({ times, positions }, index) => {
     if (positions.shape[1] < 2) return [];
     const [x, y] = [0, 1].map((axis) => times.map((_, row) => positions.get(row, axis)));

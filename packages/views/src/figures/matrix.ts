@@ -49,7 +49,12 @@ function averages({ data, shape }: KernelMatrix, rows: number[][], columns: numb
 }
 
 /** Kernel matrices side by side, on one colour scale. */
-export function drawMatrices(matrices: KernelMatrix[], options: PlotOptions, cells = MAX_CELLS, digits?: number): Drawing & { view: MatrixView } {
+export function drawMatrices(
+  matrices: KernelMatrix[],
+  options: PlotOptions,
+  cells = MAX_CELLS,
+  digits?: number,
+): Drawing & { view: MatrixView } {
   const titles = labelsOf(
     matrices.map(({ name }) => name),
     options,

@@ -25,9 +25,16 @@ function summary({ rate }: WidthComparison): string {
 function kernels(comparison: WidthComparison, { sortByLabel }: PlotOptions): Drawing {
   const { runs, limit, times, kernelTimes } = comparison;
   const drawings = Array.from(kernelTimes, (time, frame) => {
-    const labels = runs.map((run) => `${nameOf(run)}, step ${time}: ${run.distance.get(0, times.indexOf(time)).toPrecision(3)} away`);
+    const labels = runs.map(
+      (run) => `${nameOf(run)}, step ${time}: ${run.distance.get(0, times.indexOf(time)).toPrecision(3)} away`,
+    );
     const matrices = [...runs.map((run) => run.kernels[frame]), limit];
-    return drawMatrices(matrices, { sortByLabel, labels: [...labels, 'Infinite width'] }, MAX_CELLS / kernelTimes.length, DIGITS);
+    return drawMatrices(
+      matrices,
+      { sortByLabel, labels: [...labels, 'Infinite width'] },
+      MAX_CELLS / kernelTimes.length,
+      DIGITS,
+    );
   });
   const frames = drawings.map(({ view: { panels } }, frame) => ({
     label: `step ${kernelTimes[frame]}`,
@@ -37,7 +44,10 @@ function kernels(comparison: WidthComparison, { sortByLabel }: PlotOptions): Dra
   return {
     title: 'The empirical NTK, and its Frobenius distance from the limit',
     description: `Heat maps of the NTK at each width. ${summary(comparison)}`,
-    notes: ['The colours span the range of the limit.', ...notes.slice(-1).map((note) => note.replace('Infinite width', 'Each matrix'))],
+    notes: [
+      'The colours span the range of the limit.',
+      ...notes.slice(-1).map((note) => note.replace('Infinite width', 'Each matrix')),
+    ],
     view: { ...view, history: { frames: frames.slice(0, -1), now: frames[frames.length - 1].label } },
   };
 }
@@ -45,8 +55,12 @@ function kernels(comparison: WidthComparison, { sortByLabel }: PlotOptions): Dra
 function distance(comparison: WidthComparison): Drawing {
   const chart = new ChartMaker();
   chart.notes.push(SEEDS_NOTE);
-  const layers = comparison.runs.map((run) => chart.layer('band', nameOf(run), { x: comparison.times, ...overSeeds(run.distance) }));
-  return chart.drawing(summary(comparison), [{ xTitle: 'Step', yTitle: 'Distance of the NTK from its limit', yLog: true, layers }]);
+  const layers = comparison.runs.map((run) =>
+    chart.layer('band', nameOf(run), { x: comparison.times, ...overSeeds(run.distance) }),
+  );
+  return chart.drawing(summary(comparison), [
+    { xTitle: 'Step', yTitle: 'Distance of the NTK from its limit', yLog: true, layers },
+  ]);
 }
 
 function losses({ runs, lossTitle }: WidthComparison, options: PlotOptions): Drawing {
@@ -60,7 +74,9 @@ function losses({ runs, lossTitle }: WidthComparison, options: PlotOptions): Dra
       ['dashed', 'Test', run.flowTestLoss],
     ] as const;
     const layers = curves.flatMap(([mark, label, values]) =>
-      values ? [lossLayer(chart, mark, label, { x: counting(values.shape[1]), y: rowOf(blockOf(values), 0) }, options)] : [],
+      values
+        ? [lossLayer(chart, mark, label, { x: counting(values.shape[1]), y: rowOf(blockOf(values), 0) }, options)]
+        : [],
     );
     return { title: nameOf(run), xTitle: 'Step', yTitle: lossTitle, yLog: isLogarithmic(options), layers };
   });
@@ -81,7 +97,11 @@ function convergence(comparison: WidthComparison): Drawing {
   const at = (entry: number) => (run: WidthRuns) => rowOf(transpose(blockOf(run.distance)), entry);
   const axes = { xTitle: 'Width', xLog: true, yLog: true };
   return chart.drawing(summary(comparison), [
-    { ...axes, yTitle: 'Distance of the NTK from its limit', layers: [...layers('Start', rate.start, at(0)), ...layers('End', rate.end, at(comparison.times.length - 1))] },
+    {
+      ...axes,
+      yTitle: 'Distance of the NTK from its limit',
+      layers: [...layers('Start', rate.start, at(0)), ...layers('End', rate.end, at(comparison.times.length - 1))],
+    },
     { ...axes, yTitle: 'Largest gap in training loss', layers: layers('Gap', rate.lossGap, ({ lossGap }) => lossGap) },
   ]);
 }

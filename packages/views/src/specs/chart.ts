@@ -51,14 +51,16 @@ function panelSpec(
     field: 'x',
     type: 'quantitative',
     title: String(xTitle),
-    scale: xLog ? { type: 'log', domain: [first / 1.2, last * 1.2], nice: false } : { domain: [first - margin, last + margin], nice: false },
+    scale: xLog
+      ? { type: 'log', domain: [first / 1.2, last * 1.2], nice: false }
+      : { domain: [first - margin, last + margin], nice: false },
     axis: { format: '.6~g', tickCount: Math.round(width / 70) },
   };
   const y = {
     field: 'y',
     type: 'quantitative',
     title: String(yTitle),
-    scale: square ? x.scale : yLog ? { type: 'log' } : { zero: false },
+    scale: square ? x.scale : yLog ? { type: 'log', nice: false, padding: 8 } : { zero: false },
     axis: { format: '.6~g', tickCount: 6 },
   };
   const hover = hoverLayers(

@@ -8,7 +8,7 @@ const LARGEST_PANEL = 400;
 
 export function matrixControls({ panels, midpoint, history }: MatrixView): Control[] {
   if (midpoint !== undefined) return [];
-    const times = history && [...Array.from(history.frames, ({ label }) => String(label)), String(history.now)];
+  const times = history && [...Array.from(history.frames, ({ label }) => String(label)), String(history.now)];
   return [
     ...(times ? [{ name: 'time', label: 'Time', choices: times, isSlider: true }] : []),
     ...(panels.some(({ symmetric }) => symmetric)
@@ -64,11 +64,13 @@ export function matrixSpec({ panels: latest, history, valueTitle = 'Value', midp
   const side = Math.min(LARGEST_PANEL, Math.floor(room / across) - 55);
   const isWide = panels.some(({ columns }) => columns.extent);
   const height = isWide ? Math.min(side, 280) : side;
-  const scaled = panels.slice(history ? -1 : 0).map(({ values, symmetric, columns }) =>
-    symmetric && look.choices.range === OFF_DIAGONAL
-      ? values.filter((_, index) => index % (columns.names.length + 1) !== 0)
-      : values,
-  );
+  const scaled = panels
+    .slice(history ? -1 : 0)
+    .map(({ values, symmetric, columns }) =>
+      symmetric && look.choices.range === OFF_DIAGONAL
+        ? values.filter((_, index) => index % (columns.names.length + 1) !== 0)
+        : values,
+    );
   const color = {
     field: 'value',
     type: 'quantitative',
