@@ -29,7 +29,14 @@ export {
   trianglePosition,
 } from './linalg/block.js';
 export { mirrorLower, transpose } from './linalg/transpose.js';
-export { cholesky, multiply, multiplyByTranspose, solveTriangular, symmetricEigen } from './linalg/operations.js';
+export {
+  cholesky,
+  multiply,
+  multiplyByTranspose,
+  place,
+  solveTriangular,
+  symmetricEigen,
+} from './linalg/operations.js';
 export { type OdeOptions, solveOde } from './ode.js';
 export { describe, is, isList, type Optional, readOptions, type Rule } from './options.js';
 export { type ProgressDisplay, setProgressDisplay, withProgress } from './progress.js';

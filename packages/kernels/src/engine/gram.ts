@@ -4,7 +4,6 @@ import {
   type ArrayInput,
   block,
   type Block,
-  copyBlock,
   type Examples,
   mirrorLower,
   requireMemory,
@@ -13,7 +12,7 @@ import {
   sum,
   type Task,
   toExamples,
-  transpose,
+  place,
   trianglePosition,
 } from '@bochner/numerics';
 import { KernelMatrix } from '../kernel-matrix.js';
@@ -56,12 +55,13 @@ export const gramTask: Task<Gram> = {
       onDiagonal,
     );
     for (let index = 0; index < matrices.length; index++) {
-      const target = copyBlock(blocks[index], subBlock(matrices[index], top, left, side, side));
+      const target = place(blocks[index], subBlock(matrices[index], top, left, side, side));
       if (onDiagonal) {
         mirrorLower(target);
         for (let i = 0; i < target.rows; i++)
           target.data[i * target.stride + i] = prepared.diagonals[0][index][top + i];
-      } else if (isSymmetric) transpose(blocks[index], subBlock(matrices[index], left, top));
+      } else if (isSymmetric)
+        place(blocks[index], subBlock(matrices[index], left, top, side, side), { transposed: true });
     }
   },
 };

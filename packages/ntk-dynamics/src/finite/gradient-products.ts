@@ -15,7 +15,7 @@ import {
 } from '@bochner/numerics';
 import type { GradientFactors } from './finite-network.js';
 
-const TILE_ROWS = 320;
+const TILE_ROWS = 200;
 
 interface Products {
   left: GradientFactors[];

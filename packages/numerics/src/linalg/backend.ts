@@ -28,6 +28,8 @@ export interface Backend {
   rankUpdate(c: Block, a: Block, form: Update): void;
   /** b ← L⁻¹ b, or b L⁻¹. */
   solveTriangular(lower: Block, b: Block, form: SolveForm): void;
+  /** to ← from, or its transpose. Only some libraries have it. */
+  copy?(from: Block, to: Block, transposed: boolean): void;
   /** a ← L, where L Lᵀ = a. False if `a` is not positive definite. */
   cholesky(a: Block): boolean;
   /** The eigenvalues in ascending order and, if asked, the eigenvectors as the rows of `a`. */

@@ -4,7 +4,7 @@ import { allocateShared, isShared } from '../arrays/allocate.js';
 import { isWorthThreads, runTiles, runUnbroken, type Workload } from '../threads/parallel.js';
 import { backend, type ProductForm, type SolveForm, type Update } from './backend.js';
 import { block, type Block, copyBlock } from './block.js';
-import { mirrorLower } from './transpose.js';
+import { mirrorLower, transpose as transposeBlock } from './transpose.js';
 import { choleskyByHalves, type Halving, solveByHalves } from './blocked.js';
 import { eigenTask, productTask, solveTask, type TiledProduct } from './tasks.js';
 
@@ -61,6 +61,17 @@ export function multiply(a: Block, b: Block, options: Partial<ProductForm> & { i
   requireFit(depth > 0 && depth === depthOfB && into.rows === rows && into.columns === columns, a, b, into);
   if (rows * columns > 0) tiledProduct(into, a, b, { scale, keep, transposeA, transposeB });
   return into;
+}
+
+/** to ← from, or its transpose. JavaScript copies to shared memory a word at a time, so this asks the back end first. */
+export function place(from: Block, to: Block, { transposed = false } = {}): Block {
+  requireFit(
+    to.rows === (transposed ? from.columns : from.rows) && to.rows * to.columns === from.rows * from.columns,
+    from,
+    to,
+  );
+  (backend().copy ?? (transposed ? transposeBlock : copyBlock))(from, to, transposed);
+  return to;
 }
 
 function rankUpdate(c: Block, a: Block, form: Update): void {

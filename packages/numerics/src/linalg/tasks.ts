@@ -16,6 +16,17 @@ export interface TiledProduct {
   width: number;
 }
 
+// OpenBLAS does not copy the factors of a product this small, which for a few columns takes longer than the arithmetic.
+const UNPACKED_MULTIPLICATIONS = 1e6;
+const FEW_COLUMNS = 16;
+
+function product(c: Block, a: Block, b: Block, form: ProductForm): void {
+  const isThin = c.columns <= FEW_COLUMNS && !form.transposeA;
+  const height = isThin ? 8 * Math.floor(UNPACKED_MULTIPLICATIONS / (8 * c.columns * a.columns)) : c.rows;
+  for (let top = 0; top < c.rows; top += height)
+    backend().product(rowsOf(c, top, height), isThin ? rowsOf(a, top, height) : a, b, form);
+}
+
 export const productTask: Task<TiledProduct> = {
   module: import.meta.url,
   name: 'productTask',
@@ -30,7 +41,7 @@ export const productTask: Task<TiledProduct> = {
       const part = rowsOf(left, k, DEPTH_PER_CHECKPOINT, !form.transposeA);
       const partForm = k === 0 ? form : { ...form, keep: 1 };
       if (!b && row === column) backend().rankUpdate(target, part, partForm);
-      else backend().product(target, part, rowsOf(right, k, DEPTH_PER_CHECKPOINT, form.transposeB), partForm);
+      else product(target, part, rowsOf(right, k, DEPTH_PER_CHECKPOINT, form.transposeB), partForm);
     }
   },
 };

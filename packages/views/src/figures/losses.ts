@@ -5,7 +5,7 @@ import { isLogarithmic, labelsOf, type PlotOptions } from './options.js';
 
 const PARTS = { trainLoss: 'Training set', testLoss: 'Test set' } as const;
 
-/** A curve without what its axes cannot show: an infinite time is a note, and a loss of zero a gap on a log scale. */
+/** A curve without what its axes cannot show: an infinite time, or a loss of zero on a log scale. */
 export function lossLayer(
   chart: ChartMaker,
   mark: ChartLayer['mark'],
@@ -14,8 +14,6 @@ export function lossLayer(
   options: PlotOptions,
 ): ChartLayer {
   const shown = x.filter(Number.isFinite);
-  if (shown.length < x.length)
-    chart.notes.push(`${label} ends at ${y[y.length - 1].toPrecision(3)}, after infinite time.`);
   const values = y.slice(0, shown.length).map((value) => (value > 0 || !isLogarithmic(options) ? value : NaN));
   return chart.layer(mark, label, { x: shown, y: values });
 }
@@ -27,14 +25,19 @@ export function drawLosses(runs: LossCurves<string>[], options: PlotOptions): Dr
     options,
   );
   const chart = new ChartMaker();
+  const areLimits = runs.every(({ times }) => times[0] === Infinity);
+  const xTitle = areLimits ? 'Result, after infinite time' : 'Step';
   const panels = Object.entries(PARTS).flatMap(([part, title]): ChartPanel[] => {
     const layers = runs.flatMap((run, index) => {
       const [label, y] = [labels[index], run[part as keyof typeof PARTS]];
       const mark = run.times.length === 1 ? 'points' : run.kind === 'training' ? 'line' : 'dashed';
-      return y ? [lossLayer(chart, mark, label, { x: run.times, y }, options)] : [];
+      const x = areLimits ? Float64Array.of(index + 1) : run.times;
+      if (y && x.at(-1) === Infinity)
+        chart.notes.push(`${label}, ${title.toLowerCase()}: ${y.at(-1)!.toPrecision(3)} after infinite time.`);
+      return y ? [lossLayer(chart, mark, label, { x, y }, options)] : [];
     });
     return layers.length > 0
-      ? [{ title, xTitle: 'Step', yTitle: runs[0].lossTitle, yLog: isLogarithmic(options), layers }]
+      ? [{ title, xTitle, yTitle: runs[0].lossTitle, yLog: isLogarithmic(options), layers }]
       : [];
   });
   const endings = runs.map(

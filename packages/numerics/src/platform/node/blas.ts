@@ -40,17 +40,25 @@ function bind(path: string): Backend {
   );
   const int = (value: number): Int32Array => Int32Array.of(value);
 
-  // Our own threads divide the work, and would fight the library's.
-  let setThreads: Routine = () => {};
-  try {
-    setThreads = routine('openblas_set_num_threads', 'int');
-  } catch {
-    // Other libraries have no such control.
+  function extension(name: string, parameters: string): Routine | undefined {
+    try {
+      return routine(name, parameters);
+    } catch {
+      return undefined;
+    }
   }
+
+  // Our own threads divide the work, and would fight the library's.
+  const setThreads = extension('openblas_set_num_threads', 'int') ?? ((): void => {});
   setThreads(1);
+  const omatcopy = extension('cblas_domatcopy', `int, int, int, int, double, ${matrix}, ${matrix}`);
 
   return {
     name: path,
+    copy:
+      omatcopy &&
+      ((from, to, transposed) =>
+        omatcopy(ROW_MAJOR, flip(transposed), from.rows, from.columns, 1, from.data, from.stride, to.data, to.stride)),
     product(c, a, b, { scale, keep, transposeA, transposeB }) {
       const depth = transposeA ? a.rows : a.columns;
       gemm(
