@@ -58,6 +58,7 @@ test.runIf(wanted).each(Object.entries({ tarball, gitUrl }))(
     const cells = [
       "import { bayesianAr, mlp, random, sunspots } from 'bochner'; const posterior = bayesianAr(await sunspots()); const { ntk } = mlp().kernels(random().normals(3000));",
       'const { period } = posterior.peak(); posterior',
+      "import { loadTfjs } from 'bochner/tfjs'; (await loadTfjs()).scalar(2).square().arraySync()",
       '// @ts-expect-error\nperiod.middle;\n// @ts-expect-error\nntk.rank;',
     ].map((source) => ({ cell_type: 'code', source }));
     writeFileSync(join(cwd, 'check.ipynb'), JSON.stringify({ nbformat: 4, cells }));

@@ -174,5 +174,8 @@ export function compareWidths(net: Network, data: Supervised, options: CompareOp
     end: exponentOf(runs, ({ distance }) => columnOf(distance, times.length - 1)),
     lossGap: exponentOf(runs, ({ lossGap }) => lossGap),
   };
-  return { ...resultOf('widthComparison'), lossTitle: loss.title, limit, times, kernelTimes, runs, rate };
+  const warnings = Object.values(rate).every(Number.isFinite)
+    ? []
+    : ['Some networks equal the limit exactly, so there is no rate to fit.'];
+  return { ...resultOf('widthComparison', warnings), lossTitle: loss.title, limit, times, kernelTimes, runs, rate };
 }

@@ -120,6 +120,14 @@ test('a network on graphs trains, with a test set', () => {
   expect(runs[1].trainLoss).toAgreeWith(runs[1].flowTrainLoss.data, 0.1);
 });
 
+test('a parameter that the model does not use has no gradient', async () => {
+  const network = await fromTfjs((x, [w]) => x.mul(w), { inputShape: [1], parameters: [[2], [3]] });
+  expect(b.empiricalNtkByLayer(network, [1, 2])).toAgreeWith([
+    [1, 2, 2, 4],
+    [0, 0, 0, 0],
+  ]);
+});
+
 test('a model that fails leaves no tensors', async () => {
   const options = { inputShape: [4], parameters: [[1]] };
   await expect(fromTfjs((x, [w]) => x.mul(w).sum(), options)).rejects.toThrow('a row for each example');

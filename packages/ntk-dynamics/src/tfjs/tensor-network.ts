@@ -47,6 +47,16 @@ export function toTensor({ data, shape }: Pick<NDArray, 'data' | 'shape'>): tf.T
   return tf.tensor(new Float32Array(data), [...shape]);
 }
 
+/** Unlike `tf.grads`, it gives zeros for a parameter that the outputs do not depend on. */
+function gradientsOf(
+  at: (...parameters: tf.Tensor[]) => tf.Tensor,
+  parameters: tf.Tensor[],
+  slopes: tf.Tensor,
+): tf.Tensor[] {
+  const { grads } = tf.engine().gradients(() => at(...parameters), parameters, slopes, true);
+  return parameters.map((parameter, index) => grads[index] ?? tf.zerosLike(parameter));
+}
+
 const seedFrom = (noise?: Random): number | undefined => noise && Math.floor(2 ** 40 * noise.uniform());
 
 /** A model that TensorFlow.js evaluates, in float32. Tensors live only within a call, so there is nothing to dispose of. */
@@ -100,7 +110,8 @@ export class TensorNetwork extends FiniteNetwork {
         // `into` may be the parameters themselves, but every batch reads the tensors that were made before the first.
         this.#inBatches(this.#model.apply, x, { count: trained, noiseSeed }, (at, parameters, first) => {
           const data = slopes.subarray(first * this.outputs, (first + BATCH) * this.outputs);
-          const gradients = tf.grads(at)(
+          const gradients = gradientsOf(
+            at,
             parameters,
             toTensor({ data, shape: [data.length / this.outputs, this.outputs] }),
           );
@@ -137,11 +148,9 @@ export class TensorNetwork extends FiniteNetwork {
           report((example * outputs + output) / rows);
           const unit = { data: allocate(outputs).fill(1, output, output + 1), shape: [1, outputs] };
           tf.tidy(() =>
-            tf
-              .grads(at)(parameters, toTensor(unit))
-              .forEach((gradient, index) =>
-                rowOf(factors[index].delta, example * outputs + output).set(gradient.dataSync()),
-              ),
+            gradientsOf(at, parameters, toTensor(unit)).forEach((gradient, index) =>
+              rowOf(factors[index].delta, example * outputs + output).set(gradient.dataSync()),
+            ),
           );
         }
       }),
