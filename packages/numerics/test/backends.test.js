@@ -114,3 +114,16 @@ for (const [name, backend] of Object.entries({ portable: portableBackend, native
 test('matrices that do not fit are refused', () => {
   expect(() => operations.multiply(block(2, 3), block(2, 3))).toThrow('2 × 3, 2 × 3');
 });
+
+test.each(BOTH)('place copies a rectangle and nothing around it; transposed: %s', (isTransposed) => {
+  const rows = normalMatrix(source, 37, 50);
+  const target = embed(flip(rows, isTransposed).map((row) => row.map(() => 0)));
+  operations.place(embed(rows), target, { transposed: isTransposed });
+  expect(rowsOf(target)).toEqual(flip(rows, isTransposed));
+  expect(target.data.filter(Number.isFinite).length).toBe(37 * 50);
+});
+
+test('a thin product is the same when taken in slices', () => {
+  const [a, b] = [normalMatrix(source, 301, 700), normalMatrix(source, 700, 10)];
+  expect(rowsOf(operations.multiply(embed(a), embed(b)))).toAgreeWith(product(a, b), 1e-12);
+});
