@@ -1,5 +1,7 @@
 import type { KernelMatrix, Network } from '@bochner/kernels';
 import {
+  blockOf,
+  columnOf,
   dot,
   extent,
   is,
@@ -94,10 +96,6 @@ function exponentOf(runs: WidthRuns[], valuesOf: (run: WidthRuns) => Float64Arra
   );
 }
 
-function columnOf({ data, shape: [, columns] }: NDArray, column: number): Float64Array {
-  return data.filter((_, index) => index % columns === column);
-}
-
 /** Trains finite networks of several widths, and follows their kernels and losses beside those of the infinite one. */
 export function compareWidths(net: Network, data: Supervised, options: CompareOptions = {}): WidthComparison {
   const {
@@ -170,8 +168,8 @@ export function compareWidths(net: Network, data: Supervised, options: CompareOp
     }),
   );
   const rate = {
-    start: exponentOf(runs, ({ distance }) => columnOf(distance, 0)),
-    end: exponentOf(runs, ({ distance }) => columnOf(distance, times.length - 1)),
+    start: exponentOf(runs, ({ distance }) => columnOf(blockOf(distance), 0)),
+    end: exponentOf(runs, ({ distance }) => columnOf(blockOf(distance), times.length - 1)),
     lossGap: exponentOf(runs, ({ lossGap }) => lossGap),
   };
   const warnings = Object.values(rate).every(Number.isFinite)

@@ -3,6 +3,8 @@ import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus'
 import { allocate } from './arrays/allocate.js';
 import { checkpoint } from './interrupt.js';
 import { describe } from './options.js';
+import { tabulate } from './arrays/vectors.js';
+import { argsort } from './statistics/argsort.js';
 
 function scramble(word: number): number {
   word = Math.imul(word ^ (word >>> 16), 0x21f0aaad);
@@ -56,6 +58,11 @@ export class Random {
       values[i] = this.normal();
     }
     return values;
+  }
+
+  /** 0 to `count` − 1 in random order. */
+  permutation(count: number): Int32Array {
+    return argsort(tabulate(count, () => this.uniform()));
   }
 
   /** Gamma with scale 1, by the method of Marsaglia and Tsang. */

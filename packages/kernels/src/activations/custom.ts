@@ -1,3 +1,4 @@
+import { extent } from '@bochner/numerics';
 import type { Activation } from './activation.js';
 import { byQuadrature, bySeries, coefficientsNeeded } from './hermite.js';
 
@@ -27,7 +28,7 @@ export function custom(own: Custom): Activation {
       if (kinks.length > 0) return byQuadrature(variances, scale);
       const series = bySeries(at, variances, scale);
       if (series.formula === 'hermite') return series;
-      const largest = variances.reduce((a, b) => Math.max(a, b));
+      const [, largest] = extent(variances);
       throw new RangeError(
         `activation: at a variance of ${largest.toPrecision(3)} the function is too sharp for its series. Scale the inputs down, or list where it bends in kinks.`,
       );

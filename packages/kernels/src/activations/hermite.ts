@@ -1,6 +1,6 @@
 // For a smooth φ, E[φ(u) φ(v)] = Σ hₖ(q₁) hₖ(q₂) ρᵏ, where hₖ(q) are the Hermite coefficients of ξ ↦ φ(√q ξ).
 // They belong to an input and not to a pair, so an entry costs one Horner loop.
-import { block, type Block, checkpoint, extent, multiply, rowOf } from '@bochner/numerics';
+import { block, type Block, checkpoint, extent, multiply, rowOf, sum } from '@bochner/numerics';
 import { allocateTerms, closedForm, type Expectations, termIndex } from './activation.js';
 
 export const MAX_COEFFICIENTS = 4400;
@@ -58,7 +58,7 @@ export function coefficientsNeeded(at: (x: number) => number, largest: number): 
     const coefficients = coefficientsOf(at, probes, count);
     const hasConverged = probes.every((_, probe) => {
       const shares = rowOf(coefficients, probe).map((h, k) => k * h * h);
-      const total = (from: number): number => shares.subarray(from).reduce((a, b) => a + b);
+      const total = (from: number): number => sum(shares.subarray(from));
       return total(Math.floor(0.75 * count)) <= TOLERANCE * total(0) + 1e-26;
     });
     if (hasConverged) return count;

@@ -4,7 +4,6 @@ import {
   blockOf,
   describe,
   dot,
-  extent,
   isList,
   type Label,
   maximize,
@@ -12,7 +11,7 @@ import {
   readOptions,
   type Result,
   rowOf,
-  sum,
+  softmax,
   toExamples,
   withNumericGradient,
   zeros,
@@ -23,13 +22,6 @@ import { GP_RULES, type GpOptions, gpRegression } from './regression.js';
 
 const OFFSET = 0.1;
 const CALIBRATION_EXAMPLES = 1000;
-
-function softmax(scores: Float64Array, sharpness: number): Float64Array {
-  const [, top] = extent(scores);
-  const weights = scores.map((score) => Math.exp(sharpness * (score - top)));
-  const total = sum(weights);
-  return weights.map((weight) => weight / total);
-}
 
 /** Classification as regression on the targets one-hot − 0.1. */
 export class GpClassifier<Class extends Label = Label> implements Result<'gpClassifier'> {

@@ -12,10 +12,10 @@ import {
   rowOf,
   solveTriangular,
   sum,
-  tabulate,
 } from '@bochner/numerics';
 import { diagonalOf, factorWithJitter } from './factor.js';
 import { hyperparametersOf, type Model, withLogs } from './hyperparameters.js';
+import { squaredNorms } from '../engine/inner-products.js';
 
 /** The inputs, and the targets less the prior mean, one example a row. */
 export interface Training {
@@ -49,10 +49,6 @@ export function condition(model: Model, { x, y }: Training): Conditioned {
   return { ...model, factor, weights: solveTriangular(factor, weights, { transpose: true }), jitter, logEvidence };
 }
 
-function squaredRowNorms(matrix: Block): Float64Array {
-  return tabulate(matrix.rows, (row) => dot(rowOf(matrix, row), rowOf(matrix, row)));
-}
-
 /** The posterior mean at `z` and, if asked, the kernel between `z` and the training inputs, whitened. */
 export function predictAt(
   { kernel, factor, weights }: Conditioned,
@@ -66,7 +62,7 @@ export function predictAt(
 }
 
 export function varianceAt({ kernel, amplitude }: Conditioned, z: Examples, whitened: Block): Float64Array {
-  const explained = squaredRowNorms(whitened);
+  const explained = squaredNorms(whitened);
   return kernel.diagonal(z).map((prior, row) => amplitude * Math.max(0, prior - explained[row]));
 }
 
@@ -81,7 +77,7 @@ export function leftOut(
 ): { errors: Block; variance: Float64Array } {
   const units = block(indices.length, factor.rows);
   indices.forEach((index, row) => (units.data[row * factor.rows + index] = 1));
-  const precisions = squaredRowNorms(solveTriangular(factor, units, { side: 'right', transpose: true }));
+  const precisions = squaredNorms(solveTriangular(factor, units, { side: 'right', transpose: true }));
   const errors = block(indices.length, weights.columns);
   indices.forEach((index, row) =>
     rowOf(errors, row).set(rowOf(weights, index).map((weight) => weight / precisions[row])),

@@ -12,6 +12,7 @@ import {
   rowOf,
   solveTriangular,
   spreadOver,
+  squaredDistance,
   withProgress,
 } from '@bochner/numerics';
 import { condition, DIFFERENCES, evidenceGradient, logEvidenceOf, type Training } from './conditioning.js';
@@ -68,9 +69,7 @@ function withBestNoise(model: Model, { x, y }: Training): Model & { logEvidence:
 function typicalDistance({ x }: Training): number {
   const rows = Array.from(spreadOver(x.shape[0], 60), (index) => rowOf(blockOf(x), index));
   const distances = rows
-    .flatMap((a, i) =>
-      rows.slice(0, i).map((b) => Math.sqrt(a.reduce((total, value, k) => total + (value - b[k]) ** 2, 0))),
-    )
+    .flatMap((a, i) => rows.slice(0, i).map((b) => Math.sqrt(squaredDistance(a, b))))
     .filter(Boolean);
   return distances.length > 0 ? quantiles(Float64Array.from(distances), [0.5])[0] : 1;
 }

@@ -18,7 +18,6 @@ import {
   tabulate,
   toExamples,
   transpose,
-  argsort,
 } from '@bochner/numerics';
 import { type Kernel, requireKernel } from '../kernel.js';
 import { condition, type Training } from './conditioning.js';
@@ -113,10 +112,7 @@ function priorsOf(given: boolean | Priors, model: Model, isNoiseFitted: boolean,
 
 function subsetOf({ x, y }: Training, seed: number): Training {
   if (y.rows <= MOST_FITTED) return { x, y };
-  const source = random(seed, 1);
-  const indices = argsort(tabulate(y.rows, () => source.uniform()))
-    .slice(0, MOST_FITTED)
-    .sort();
+  const indices = random(seed, 1).permutation(y.rows).slice(0, MOST_FITTED).sort();
   return { x: x.pick(indices), y: blockOf(pickRows(new NDArray(y.data, [y.rows, y.columns]), indices)) };
 }
 

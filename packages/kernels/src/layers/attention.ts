@@ -1,4 +1,4 @@
-import { type Block, copyBlock, dot, extent, is, readOptions, rowOf, sum } from '@bochner/numerics';
+import { type Block, copyBlock, dot, is, readOptions, rowOf, softmax } from '@bochner/numerics';
 import type { Pass } from '../network/pass.js';
 import { type LayerType, requireSpace, type Step, UNKNOWN_AXES } from './layer.js';
 import { mixPositions } from './mixing.js';
@@ -48,16 +48,17 @@ interface AttentionStep extends Step {
   layer: AttentionLayer;
 }
 
+const MECHANISMS: Record<AttentionLayer['mechanism'], (scores: Float64Array) => Float64Array> = {
+  softmax,
+  relu: (scores) => scores.map((score) => Math.max(0, score)),
+  identity: (scores) => scores,
+};
+
 function weightsOf({ mechanism, queryStd, keyStd }: AttentionLayer, covariance: Block): Block {
   const weights = copyBlock(covariance);
   for (let row = 0; row < weights.rows; row++) {
     const scores = rowOf(weights, row).map((value) => queryStd * keyStd * value);
-    const [, top] = extent(scores);
-    const raw = scores.map((score) =>
-      mechanism === 'softmax' ? Math.exp(score - top) : mechanism === 'relu' ? Math.max(0, score) : score,
-    );
-    const total = mechanism === 'softmax' ? sum(raw) : 1;
-    rowOf(weights, row).set(raw.map((value) => value / total));
+    rowOf(weights, row).set(MECHANISMS[mechanism](scores));
   }
   return weights;
 }

@@ -1,3 +1,4 @@
+import { sizeOf } from '@bochner/numerics';
 import type { Pass } from '../network/pass.js';
 
 /** What is known of the values between two layers. Sizes are known only once there are inputs. */
@@ -43,7 +44,7 @@ export interface LayerType<Own> {
 export class Misplaced extends RangeError {}
 
 export function positionsOf({ space = [] }: Signal): number {
-  return space.reduce((total, size) => total * size, 1);
+  return sizeOf(space);
 }
 
 /** For a layer that needs positions to work on. */

@@ -1,5 +1,5 @@
 // What convolutions and pooling share. A window is slid at every position, one axis at a time, and strides then pick from those.
-import { is, tabulate } from '@bochner/numerics';
+import { is, sizeOf, tabulate } from '@bochner/numerics';
 import { even, simd } from '../engine/strip.js';
 import type { Pass } from '../network/pass.js';
 import { Misplaced, requireSpace, type Signal, type Step, UNKNOWN_AXES } from './layer.js';
@@ -55,7 +55,7 @@ export interface SlideStep extends Step {
 }
 
 function slideAlong(how: Windowing, space: readonly number[], axis: number, moves: [boolean, boolean]): SlideStep {
-  const [size, positions] = [space[axis], space.reduce((a, b) => a * b)];
+  const [size, positions] = [space[axis], sizeOf(space)];
   const inner = axis === 0 ? positions / size : 1;
   const shifts = Array.from({ length: how.window[axis] }, (_, k) => k - paddingBefore(how, size, axis));
   // A circular window reaches a cell by one shift from some positions, and by a wrapped one from the others.

@@ -1,4 +1,5 @@
 // From layers to the steps that transform covariances, keeping at each point only what later layers need.
+import { sizeOf } from '@bochner/numerics';
 import { type Layer, LAYER_TYPES } from '../layers/index.js';
 import { positionsOf, type Signal, type Step } from '../layers/layer.js';
 import type { SlideStep } from '../layers/windows.js';
@@ -42,7 +43,7 @@ export function compile(all: readonly Layer[], exampleShape: readonly number[]):
   // Flattening the input itself is only a change of shape.
   const isFlattened = all[0].type === 'flatten';
   checkNetwork(all, exampleShape);
-  const [network, shape] = isFlattened ? [all.slice(1), [exampleShape.reduce((a, b) => a * b)]] : [all, exampleShape];
+  const [network, shape] = isFlattened ? [all.slice(1), [sizeOf(exampleShape)]] : [all, exampleShape];
   const totals = { slots: 0, depth: 0, tableLength: 0, work: 0 };
   const newSlot = (): number => totals.slots++;
 

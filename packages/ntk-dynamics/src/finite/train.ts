@@ -1,6 +1,5 @@
 import {
   allocate,
-  argsort,
   blockOf,
   copyOf,
   is,
@@ -79,7 +78,7 @@ function* batches(
 ): Generator<Part, never> {
   const targets = new NDArray(y.data, [y.rows, y.columns]);
   for (;;) {
-    const order = argsort(tabulate(y.rows, () => source.uniform()));
+    const order = source.permutation(y.rows);
     for (let start = 0; start < y.rows; start += size) {
       const chosen = order.slice(start, start + size);
       yield partOf(x.pick(chosen), blockOf(pickRows(targets, chosen)), loss, reduction);
@@ -120,7 +119,7 @@ export function trainNetwork(start: FiniteNetwork, data: Supervised, options: Tr
           throw blowUpError('trainNetwork', step, problem, { learningRate, momentum }, () =>
             networkEigenvalue(start, train.x),
           );
-        if (test?.loss) testLoss[entry] = test.loss(outputs.subarray(slopes.length));
+        if (isRecorded && test?.loss) testLoss[entry] = test.loss(outputs.subarray(slopes.length));
       }
       if (isRecorded) {
         parameterDistance[entry++] = Math.sqrt(

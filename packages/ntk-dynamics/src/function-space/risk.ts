@@ -5,6 +5,7 @@ import {
   block,
   type Block,
   blockOf,
+  columnOf,
   dot,
   type Examples,
   is,
@@ -53,10 +54,7 @@ export class Risk {
     this.#evaluate(values, gradient);
     const density = gradient.map((entry) => rows * entry);
     if (coordinate === undefined) return new NDArray(density, [rows, columns]);
-    return new NDArray(
-      density.filter((_, index) => index % columns === coordinate),
-      [rows, 1],
-    );
+    return new NDArray(columnOf(block(rows, columns, density), coordinate), [rows, 1]);
   }
 
   /** The mean of f(x) · g(x) over the inputs. */

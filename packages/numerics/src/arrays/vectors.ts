@@ -52,6 +52,14 @@ export function extent(values: ArrayLike<number>): [number, number] {
   return [low, high];
 }
 
+/** Probabilities in proportion to e^(sharpness · score). */
+export function softmax(scores: Float64Array, sharpness = 1): Float64Array {
+  const [, top] = extent(scores);
+  const weights = scores.map((score) => Math.exp(sharpness * (score - top)));
+  const total = sum(weights);
+  return weights.map((weight) => weight / total);
+}
+
 /** The index of the first largest value. */
 export function argmax(values: ArrayLike<number>): number {
   let best = 0;

@@ -1,5 +1,6 @@
 import { allocate } from '../arrays/allocate.js';
 import type { NDArray } from '../arrays/ndarray.js';
+import { tabulate } from '../arrays/vectors.js';
 
 /** A matrix, or a rectangle within one: the entry (i, j) is `data[i * stride + j]`. */
 export interface Block {
@@ -41,6 +42,11 @@ export function rowsOf(whole: Block, first: number, count: number, transposed = 
 
 export function rowOf({ data, stride, columns }: Block, row: number): Float64Array {
   return data.subarray(row * stride, row * stride + columns);
+}
+
+/** A copy of one column. */
+export function columnOf({ data, rows, stride }: Block, column: number): Float64Array {
+  return tabulate(rows, (row) => data[row * stride + column]);
 }
 
 export function copyBlock(from: Block, to: Block = block(from.rows, from.columns)): Block {

@@ -1,4 +1,4 @@
-import { blockOf, checkpoint, dot, is, readOptions, rowOf, tabulate } from '@bochner/numerics';
+import { blockOf, checkpoint, dot, is, readOptions, rowOf, sum, tabulate } from '@bochner/numerics';
 import { fitTrend, removeTrend } from '../detrend.js';
 import { type SeriesInput, toCompleteSeries } from '../series.js';
 import { type Spectrum, spectrumOf } from '../spectrum.js';
@@ -45,7 +45,7 @@ export function multitaper(data: SeriesInput, options: MultitaperOptions = {}): 
   const squares = framings.map((framing) => squaredTransform(values, framing));
   const variance = dot(values, values) / values.length;
   const fixed = settings.weights === 'equal' ? concentrations.map(() => 1) : concentrations;
-  const fixedTotal = fixed.reduce((a, b) => a + b);
+  const fixedTotal = sum(fixed);
   const average = tabulate(squares[0].length, (bin) => {
     if (bin % 4096 === 0) checkpoint();
     if (settings.weights === 'adaptive') return adaptiveMean(squares, bin, concentrations, variance);

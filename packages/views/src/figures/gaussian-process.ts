@@ -1,5 +1,15 @@
 import type { FunctionDraws, GaussianProcess } from '@bochner/kernels';
-import { argsort, extent, linspace, NDArray, normalQuantile, spreadOver, tabulate } from '@bochner/numerics';
+import {
+  argsort,
+  block,
+  columnOf,
+  extent,
+  linspace,
+  NDArray,
+  normalQuantile,
+  spreadOver,
+  tabulate,
+} from '@bochner/numerics';
 import type { ChartLayer, ChartPanel, Drawing } from '../figure.js';
 import { percent } from '../wording.js';
 import { ChartMaker, counting } from './chart.js';
@@ -14,7 +24,7 @@ const MAX_DRAWS = 20;
 
 function column(values: Float64Array | NDArray, output: number, outputs: number): Float64Array {
   const data = values instanceof NDArray ? values.data : values;
-  return tabulate(data.length / outputs, (row) => data[row * outputs + output]);
+  return columnOf(block(data.length / outputs, outputs, data), output);
 }
 
 function scatter(label: string, x: Float64Array, y: Float64Array, chart: ChartMaker): ChartLayer {

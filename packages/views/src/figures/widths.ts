@@ -1,5 +1,5 @@
 import type { WidthComparison, WidthRuns } from '@bochner/ntk-dynamics';
-import { blockOf, type NDArray, quantiles, rowOf, rowQuantiles, transpose } from '@bochner/numerics';
+import { blockOf, columnOf, type NDArray, quantiles, rowOf, rowQuantiles, transpose } from '@bochner/numerics';
 import type { ChartPanel, Drawing } from '../figure.js';
 import { ChartMaker, counting } from './chart.js';
 import { lossLayer } from './losses.js';
@@ -94,7 +94,7 @@ function convergence(comparison: WidthComparison): Drawing {
     const name = `${label}: power ${exponent.toFixed(2)}`;
     return [chart.layer('intervals', name, { x, y, lower, upper }), chart.layer('thin', name, { x, y })];
   }
-  const at = (entry: number) => (run: WidthRuns) => rowOf(transpose(blockOf(run.distance)), entry);
+  const at = (entry: number) => (run: WidthRuns) => columnOf(blockOf(run.distance), entry);
   const axes = { xTitle: 'Width', xLog: true, yLog: true };
   return chart.drawing(summary(comparison), [
     {
