@@ -13,7 +13,8 @@ const MAY_IMPORT = {
   datasets: MATHEMATICS,
   views: MATHEMATICS,
   notebook: [...MATHEMATICS, 'datasets', 'views'],
-  cli: [...MATHEMATICS, 'datasets', 'views', 'notebook'],
+  coursework: [...MATHEMATICS, 'datasets', 'views', 'notebook'],
+  cli: [...MATHEMATICS, 'datasets', 'views', 'notebook', 'coursework'],
 };
 const NODE_ONLY = [
   'node:*',

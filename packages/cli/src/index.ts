@@ -1,5 +1,8 @@
 import { Command } from 'commander';
+import { addCourse } from './course.js';
 import { addPsd } from './psd.js';
+import { addPublish } from './publish.js';
+import { addSetup } from './setup.js';
 
 /** Runs the `bochner` command. Each subcommand loads its packages only when it runs. */
 export async function main(version: string): Promise<void> {
@@ -18,6 +21,7 @@ export async function main(version: string): Promise<void> {
       process.exitCode = await runLab(args);
     });
 
+  addSetup(program);
   addPsd(program);
 
   program
@@ -29,6 +33,9 @@ export async function main(version: string): Promise<void> {
       const { runNotebooks } = await import('@bochner/notebook');
       if (!(await runNotebooks(notebooks, out))) process.exitCode = 1;
     });
+
+  addPublish(program);
+  addCourse(program);
 
   await program.parseAsync().catch((error: Error) => {
     console.error(`bochner: ${error.message}`);

@@ -1,4 +1,2 @@
-export { ensureEnvironment } from './jupyter/environment.js';
-export { ensureBlas } from './jupyter/setup.js';
-export { runLab } from './jupyter/lab.js';
+export * from './jupyter/index.js';
 export { runNotebooks } from './run/run-notebooks.js';

@@ -38,3 +38,4 @@ export type { FrequencyRange, GridOptions } from './posterior/range.js';
 export type { ResidualCheck } from './posterior/residuals.js';
 export { Series, series, type SeriesInput, type SeriesOptions, type Units } from './series.js';
 export type { Spectrum, SpectrumBand } from './spectrum.js';
+export * from './features/index.js';

@@ -2,7 +2,7 @@ import { describe } from '@bochner/numerics';
 import type { Figure } from '../figure.js';
 import { isFigure, plot, type Plottable } from '../plot.js';
 import { toVegaLite } from '../specs/index.js';
-import { toPng, toSvg } from './images.js';
+import { toPng, toSvg } from '../output/images.js';
 
 async function toHtml(figure: Figure): Promise<string> {
   const escaped = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);

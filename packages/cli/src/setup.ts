@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addSetup(program: Command): void {
+  void program;
+}

@@ -1,0 +1,1 @@
+export { readSeries, type ReadSeriesOptions } from './read-series.js';

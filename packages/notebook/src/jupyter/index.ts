@@ -1,0 +1,3 @@
+export { ensureEnvironment } from './environment.js';
+export { runLab } from './lab.js';
+export { ensureBlas } from './setup.js';
