@@ -1,9 +1,153 @@
-import type { Examples, Label, NDArray } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  describe,
+  Examples,
+  is,
+  isList,
+  type Label,
+  NDArray,
+  pickRows,
+  readOptions,
+  requireMemory,
+  type Result,
+  resultOf,
+  toExamples,
+  toNDArray,
+  zeros,
+} from '@bochner/numerics';
+
+/** Where a data set comes from, and on what terms. */
+export interface Credit {
+  source: string;
+  licence: string;
+  citation: string;
+}
 
 /** Examples with their targets, one a row. */
-export interface Dataset {
+export interface Dataset extends Result<'dataset'> {
   x: Examples;
-  /** One-hot rows, for classes. */
+  /** One-hot rows for classes, or else the values to predict. Without a target it has no columns. */
   y: NDArray;
+  /** The class of each example. */
+  labels?: readonly Label[];
+  /** The label that each column of `y` stands for. */
+  classes?: readonly Label[];
+  /** What each example was taken from, such as a patient. Splits keep a group on one side. */
+  groups?: readonly Label[];
+  /** The name of each column of `x`. */
+  features?: readonly string[];
+  credit?: Credit;
+}
+
+/** A data set whose targets are classes. */
+export interface LabelledDataset extends Dataset {
   labels: readonly Label[];
+  classes: readonly Label[];
+}
+
+export interface DatasetParts {
+  x: ArrayInput;
+  /** Default: the one-hot rows of `labels`. */
+  y?: ArrayInput;
+  labels?: ArrayLike<Label>;
+  /** Default: the labels that occur, sorted. */
+  classes?: ArrayLike<Label>;
+  groups?: ArrayLike<Label>;
+  features?: readonly string[];
+  credit?: Credit;
+  warnings?: readonly string[];
+}
+
+const isLabels = is.satisfying<ArrayLike<Label>>('a list of numbers or strings', isList);
+const RULES = {
+  x: is.any<ArrayInput>('an array with one example a row').needed(),
+  y: is.any<ArrayInput>('an array with one target a row'),
+  labels: isLabels,
+  classes: isLabels,
+  groups: isLabels,
+  features: is.listOf(is.text),
+  credit: is.any<Credit>('{ source, licence, citation }'),
+  warnings: is.satisfying<readonly string[]>('a list of strings', Array.isArray).or([]),
+  kind: is.oneOf(['dataset']),
+  version: is.integer(1, 1),
+};
+
+/** The distinct labels, in the order that a classifier gives its columns. */
+export function classesOf(labels: Iterable<Label>): Label[] {
+  return [...new Set(labels)].sort((a, b) => (a < b ? -1 : 1));
+}
+
+/** The place of each label among `classes`. */
+export function classIndices(caller: string, labels: readonly Label[], classes: readonly Label[]): Int32Array {
+  const places = new Map(classes.map((label, place) => [label, place]));
+  return Int32Array.from(labels, (label) => {
+    const place = places.get(label);
+    if (place !== undefined) return place;
+    throw new RangeError(`${caller}: the label ${describe(label)} is not among the classes, ${describe(classes)}.`);
+  });
+}
+
+/** A copy of `list`, which must hold one label for each of `count` examples. */
+export function toLabels(name: string, list: ArrayLike<Label>, count: number): Label[] {
+  const labels = Array.from(list);
+  if (labels.length !== count)
+    throw new RangeError(`${name} must have one entry for each of the ${count} examples, got ${labels.length}.`);
+  const bad = labels.findIndex((label) => typeof label !== 'string' && !Number.isFinite(label));
+  if (bad < 0) return labels;
+  throw new TypeError(`${name}[${bad}] must be a number or a string, got ${describe(labels[bad])}.`);
+}
+
+function oneHot(caller: string, labels: readonly Label[], classes: readonly Label[]): NDArray {
+  requireMemory(
+    `${caller}: one-hot targets of ${classes.length} classes`,
+    labels.length * classes.length,
+    'If the labels are quantities, give them as y.',
+  );
+  const y = zeros([labels.length, classes.length]);
+  classIndices(caller, labels, classes).forEach((place, row) => (y.data[row * classes.length + place] = 1));
+  return y;
+}
+
+/** Like `toExamples`, but a part of a data set may be empty. */
+function toRows(name: string, input: ArrayInput): NDArray {
+  const array = toNDArray(name, input);
+  return array.data.length === 0 && array.shape.length > 1 ? array : toExamples(name, array);
+}
+
+/** Checks the parts of a data set against each other, and fills in those that follow from the rest. */
+export function toDataset(caller: string, parts: DatasetParts): Dataset {
+  const given = readOptions(caller, parts, RULES);
+  const { data, shape } = toRows(`${caller}: x`, given.x);
+  const [count] = shape;
+  const labels = given.labels && toLabels(`${caller}: labels`, given.labels, count);
+  const classes = labels && (given.classes ? Array.from(given.classes) : classesOf(labels));
+  const y = given.y ? toRows(`${caller}: y`, given.y) : labels ? oneHot(caller, labels, classes!) : zeros([count, 0]);
+  if (y.shape[0] !== count)
+    throw new RangeError(`${caller}: there are ${count} examples in x but ${y.shape[0]} in y.`);
+  if (given.features && given.features.length !== shape.at(-1))
+    throw new RangeError(`${caller}: x has ${shape.at(-1)} columns, but features names ${given.features.length}.`);
+  return {
+    ...resultOf('dataset', given.warnings),
+    x: new Examples(data, shape, labels),
+    y: new NDArray(y.data, y.shape),
+    labels,
+    classes,
+    groups: given.groups && toLabels(`${caller}: groups`, given.groups, count),
+    features: given.features,
+    credit: given.credit,
+  };
+}
+
+/** A data set of your own arrays. With `labels`, the targets `y` are their one-hot rows. */
+export function dataset(parts: DatasetParts & { labels: ArrayLike<Label> }): LabelledDataset;
+export function dataset(parts: DatasetParts): Dataset;
+export function dataset(parts: DatasetParts): Dataset {
+  return toDataset('dataset', parts);
+}
+
+/** The examples at these indices. The classes stay those of the whole. */
+export function pickExamples<Data extends Dataset>(data: Data, indices: ArrayLike<number>): Data {
+  const x = data.x.pick(indices);
+  const pick = (list?: readonly Label[]) => list && Array.from(indices, (index) => list[index]);
+  return { ...data, x, y: pickRows(data.y, indices), labels: pick(data.labels), groups: pick(data.groups) };
 }
