@@ -1,2 +1,5 @@
 export * from './jupyter/index.js';
 export { runNotebooks } from './run/run-notebooks.js';
+export { installation, KERNEL_SPEC, LANGUAGE_INFO } from './installation.js';
+export { KernelClient } from './run/client.js';
+export { readNotebook, writeNotebook } from './run/notebook-file.js';

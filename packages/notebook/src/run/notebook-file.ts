@@ -6,7 +6,8 @@ import type { Content } from '../protocol/wire.js';
 export interface Cell {
   cell_type: string;
   source: string | string[];
-  metadata?: { tags?: string[] };
+  metadata?: { tags?: string[] } & Content;
+  attachments?: Record<string, Content>;
   outputs?: Content[];
   execution_count?: unknown;
 }
@@ -15,6 +16,11 @@ export interface Notebook {
   nbformat: number;
   metadata?: { kernelspec?: { name?: string; language?: string } } & Content;
   cells: Cell[];
+}
+
+/** A notebook stores text whole or as a list of lines. */
+export function textOf(lines: unknown): string {
+  return [lines].flat().join('');
 }
 
 export async function readNotebook(path: string): Promise<Notebook> {

@@ -1,14 +1,22 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { KERNEL_SPEC, LANGUAGE_INFO } from '../installation.js';
 import { KernelClient } from './client.js';
-import { type Notebook, readNotebook, writeNotebook } from './notebook-file.js';
+import { type Notebook, readNotebook, textOf, writeNotebook } from './notebook-file.js';
 import { outputsOf } from './outputs.js';
 
-async function executeCells(notebook: Notebook, kernel: KernelClient): Promise<void> {
+/** Watches a notebook as it runs. */
+export interface Observer {
+  started(kernel: KernelClient): Promise<void>;
+  ran(index: number): Promise<void>;
+  finished(kernel: KernelClient): Promise<void>;
+}
+
+async function executeCells(notebook: Notebook, kernel: KernelClient, observer?: Observer): Promise<void> {
+  await observer?.started(kernel);
   for (const [index, cell] of notebook.cells.entries()) {
     const tags = cell.metadata?.tags ?? [];
     if (cell.cell_type !== 'code' || tags.includes('skip-execution')) continue;
-    const code = [cell.source].flat().join('');
+    const code = textOf(cell.source);
     const where = `cell ${index + 1} (${code.trim().split('\n')[0].slice(0, 60)})`;
     const { reply, published } = await kernel.execute(code).catch((cause: Error) => {
       throw new Error(`in ${where} ${cause.message}`, { cause });
@@ -17,17 +25,19 @@ async function executeCells(notebook: Notebook, kernel: KernelClient): Promise<v
       throw new Error(`${where} failed.\n${(reply.traceback as string[]).join('\n')}`);
     cell.outputs = outputsOf(published);
     cell.execution_count = reply.execution_count;
+    await observer?.ran(index);
   }
+  await observer?.finished(kernel);
 }
 
 /** Runs a notebook in a fresh kernel, in its own folder, and returns it with the new outputs. A failing cell throws. */
-export async function runNotebook(path: string): Promise<Notebook> {
+export async function runNotebook(path: string, observer?: Observer): Promise<Notebook> {
   const notebook = await readNotebook(path);
   const language = notebook.metadata?.kernelspec?.language?.toLowerCase() ?? 'typescript';
   if (!['typescript', 'javascript'].includes(language))
     throw new Error(`this notebook is in ${language}, and Bochner runs TypeScript.`);
   const kernel = await KernelClient.start(dirname(resolve(path)));
-  await executeCells(notebook, kernel).finally(() => kernel.close());
+  await executeCells(notebook, kernel, observer).finally(() => kernel.close());
   return { ...notebook, metadata: { ...notebook.metadata, kernelspec: KERNEL_SPEC, language_info: LANGUAGE_INFO } };
 }
 
