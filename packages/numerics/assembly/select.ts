@@ -9,22 +9,35 @@ const WANTED = memory.data(BINS / 8, 16);
   return load<f64>(values + (index << 3));
 }
 
-/** Hoare's selection: puts the value of rank `rank` in its place among values `first` to `last`. */
-function partitionAround(values: usize, first: i32, last: i32, rank: i32): void {
-  while (first < last) {
-    const pivot = at(values, (first + last) >> 1);
-    let i = first, j = last;
-    while (i <= j) {
-      while (at(values, i) < pivot) i++;
-      while (at(values, j) > pivot) j--;
-      if (i > j) break;
-      const swapped = at(values, i);
-      store<f64>(values + (i++ << 3), at(values, j));
-      store<f64>(values + (j-- << 3), swapped);
+/** Moves the values below `pivot`, or not above it, to the front of their range. It has no branch to mispredict. */
+@inline function partition(values: usize, first: i32, end: i32, pivot: f64, withEqual: bool): i32 {
+  let front = first;
+  for (let i = first; i < end; i++) {
+    const value = at(values, i);
+    store<f64>(values + (i << 3), at(values, front));
+    store<f64>(values + (front << 3), value);
+    front += <i32>(withEqual ? value <= pivot : value < pivot);
+  }
+  return front;
+}
+
+/** Replaces the ascending ranks from `from` to `to` by their values, which lie from `first` to `end`. */
+function selectAmong(values: usize, first: i32, end: i32, ranks: usize, from: i32, to: i32): void {
+  while (from < to) {
+    const pivot = at(values, (first + end) >> 1);
+    let middle = partition(values, first, end, pivot, false);
+    const isLeast = middle === first;
+    if (isLeast) middle = max(first + 1, partition(values, first, end, pivot, true));
+    let split = from;
+    for (; split < to && at(ranks, split) < middle; split++) if (isLeast) store<f64>(ranks + (split << 3), pivot);
+    if (isLeast || split === from) {
+      first = middle;
+      from = split;
+    } else {
+      if (split < to) selectAmong(values, middle, end, ranks, split, to);
+      end = middle;
+      to = split;
     }
-    if (rank <= j) last = j;
-    else if (rank >= i) first = i;
-    else return;
   }
 }
 
@@ -97,11 +110,5 @@ export function select(values: usize, count: i32, ranks: usize, rankCount: i32, 
     else dropped += size;
     below += size;
   }
-  const kept = gather(values, count, bins);
-  for (let next = 0, first = 0; next < rankCount; next++) {
-    const rank = <i32>at(selected, next);
-    partitionAround(values, first, kept - 1, rank);
-    store<f64>(selected + (next << 3), at(values, rank));
-    first = rank;
-  }
+  selectAmong(values, 0, gather(values, count, bins), selected, 0, rankCount);
 }

@@ -7,7 +7,7 @@ import type { ActivationStep } from '../layers/activation.js';
 import type { PreparedNetwork } from './kernel-type.js';
 import { Pass } from './pass.js';
 
-const BAND_ENTRIES = 2048;
+const BAND_ENTRIES = 16384;
 
 export class VectorPass extends Pass {
   readonly isSelf = false;

@@ -1,5 +1,5 @@
-import { activationOf, type Layer } from '@bochner/kernels';
-import { type Block, blockOf, type Examples, requireMemory, sum } from '@bochner/numerics';
+import type { Layer } from '@bochner/kernels';
+import { allocateShared, type Block, blockOf, type Examples, requireMemory, sum } from '@bochner/numerics';
 import {
   cloneOf,
   FiniteNetwork,
@@ -9,7 +9,7 @@ import {
   type PassOptions,
 } from './finite-network.js';
 import { inInputSpan } from './input-span.js';
-import { addOuterProducts, backward, createDeltas, createTraces, forward, type Stage } from './stages.js';
+import { backwardPass, createDeltas, createTraces, forwardPass, type Stage } from './stages.js';
 import { nameOfWidths, readoutFeatures, scalesOf } from './weights.js';
 
 /** Dense layers and activations, in float64. */
@@ -26,7 +26,7 @@ export class DenseNetwork extends FiniteNetwork {
   stages(): Stage[] {
     const stages: Stage[] = [];
     for (const layer of this.layers) {
-      if (layer.type === 'activation') stages[stages.length - 1].activation = activationOf(layer.activation);
+      if (layer.type === 'activation') stages[stages.length - 1].activation = layer.activation;
       if (layer.type !== 'dense') continue;
       const { weights, bias } = this.parameters[stages.length];
       stages.push({ weights: blockOf(weights), bias: bias.data, ...scalesOf(layer, weights.shape[0]) });
@@ -40,20 +40,18 @@ export class DenseNetwork extends FiniteNetwork {
     if (span) stages[0] = span.stage;
     const traces = createTraces(stages, span?.inputs ?? blockOf(x));
     const deltas = createDeltas(stages, trained);
+    const forward = forwardPass(stages, traces);
+    const factors = allocateShared(2);
+    let backward: { into: Float64Array[]; run(): void } | undefined;
     return {
       moving: stages.flatMap(({ weights, bias }) => [weights.data, bias]),
-      forward: () => forward(stages, traces).data,
+      forward: () => forward().data,
       addGradient(slopes, into, scale, keep) {
         deltas[deltas.length - 1].data.set(slopes);
-        backward(stages, traces, deltas);
-        stages.forEach((stage, index) =>
-          addOuterProducts(
-            { ...stage, input: traces[index].input, delta: deltas[index] },
-            into.slice(2 * index),
-            scale,
-            keep,
-          ),
-        );
+        factors.set([scale, keep]);
+        if (backward?.into !== into)
+          backward = { into, run: backwardPass(stages, traces, deltas, { update: { into, factors } }) };
+        backward.run();
       },
       snapshot: () => {
         const copy = cloneOf(this);
@@ -69,10 +67,10 @@ export class DenseNetwork extends FiniteNetwork {
     const units = sum(Float64Array.from(stages, ({ bias }) => bias.length));
     requireMemory(`Differentiating ${outputs} outputs at ${x.shape[0]} inputs`, rows * units, 'Use fewer inputs.');
     const traces = createTraces(stages, blockOf(x));
-    forward(stages, traces);
+    forwardPass(stages, traces)();
     const deltas = createDeltas(stages, rows);
     for (let row = 0; row < rows; row++) deltas[deltas.length - 1].data[row * outputs + (row % outputs)] = 1;
-    backward(stages, traces, deltas, outputs);
+    backwardPass(stages, traces, deltas, { perExample: outputs })();
     return stages.map(({ weightScale, biasScale }, layer) => ({
       layer,
       input: traces[layer].input,
@@ -86,7 +84,7 @@ export class DenseNetwork extends FiniteNetwork {
     const last = this.layers[this.layers.length - 1];
     if (last.type !== 'dense') return super.features(x);
     const hidden = this.stages().slice(0, -1);
-    return readoutFeatures(hidden.length > 0 ? forward(hidden, createTraces(hidden, blockOf(x))) : blockOf(x), last);
+    return readoutFeatures(hidden.length > 0 ? forwardPass(hidden, createTraces(hidden, blockOf(x)))() : blockOf(x), last);
   }
 
   withParameters(parameters: readonly LayerParameters[]): DenseNetwork {

@@ -5,10 +5,10 @@ import {
   describe,
   type Examples,
   NDArray,
-  ndarray,
   type Random,
   requireFinite,
   type Result,
+  sharedCopyOf,
   sizeOf,
   toExamples,
 } from '@bochner/numerics';
@@ -125,6 +125,7 @@ export function mapArrays<From, To>(
   return layers.map((layer) => Object.fromEntries(Object.entries(layer).map(([name, array]) => [name, map(array)])));
 }
 
+/** A copy whose parameters every thread can change. */
 export function cloneOf(network: FiniteNetwork): FiniteNetwork {
-  return network.withParameters(mapArrays(network.parameters, (array) => ndarray(array)));
+  return network.withParameters(mapArrays(network.parameters, ({ data, shape }) => new NDArray(sharedCopyOf(data), shape)));
 }

@@ -1,4 +1,4 @@
-import { addScaled, allocate } from '@bochner/numerics';
+import { addScaled, allocateShared } from '@bochner/numerics';
 import type { Pass } from './finite-network.js';
 
 /** Takes one step, given the derivatives of the summed loss in the outputs, and what that sum is multiplied by. */
@@ -7,7 +7,7 @@ export type Optimizer = (pass: Pass, slopes: Float64Array, weight: number) => vo
 const ADAM_DECAY = 0.999;
 const ADAM_EPSILON = 1e-8;
 
-const zerosLike = (vectors: Float64Array[]): Float64Array[] => vectors.map(({ length }) => allocate(length));
+const zerosLike = (vectors: Float64Array[]): Float64Array[] => vectors.map(({ length }) => allocateShared(length));
 
 /** v ← momentum · v + g, and θ ← θ − rate · v. */
 function gradientDescent(moving: Float64Array[], rate: number, momentum = 0): Optimizer {

@@ -1,6 +1,20 @@
-// Forward and backward passes through dense layers. The buffers are made once, and reused by every step.
-import { type Activation, applyActivation } from '@bochner/kernels';
-import { allocate, block, type Block, checkpoint, multiply, rowsOf } from '@bochner/numerics';
+// Forward and backward passes through dense layers. The buffers are made once, and reused by every step. Each thread
+// takes some of a layer's units through all that a pass does to them, while their weights are in its cache.
+import { activationOf, applyActivation } from '@bochner/kernels';
+import {
+  allocateShared,
+  block,
+  type Block,
+  checkpoint,
+  multiply,
+  place,
+  rangeOfTile,
+  repeatedTiles,
+  rowsOf,
+  share,
+  subBlock,
+  type Task,
+} from '@bochner/numerics';
 import type { GradientFactors } from './finite-network.js';
 
 /** A dense layer with the activation after it: φ(weightScale · h W + biasScale · b + offset). */
@@ -11,7 +25,7 @@ export interface Stage {
   biasScale: number;
   /** A fixed term for each example. */
   offset?: Block;
-  activation?: Activation;
+  activation?: Parameters<typeof activationOf>[0];
 }
 
 /** What a forward pass leaves at one stage. */
@@ -21,63 +35,154 @@ export interface Trace {
   slopes: Float64Array;
 }
 
-const ENTRIES_PER_CHECKPOINT = 1 << 16;
+/** Where a backward pass adds the gradient: into ← keep · into + scale · gradient. */
+export interface Update {
+  /** The weights and the bias of each stage in turn. */
+  into: Float64Array[];
+  /** `scale` and `keep`, which may change between passes. */
+  factors: Float64Array;
+}
+
+const LABEL = 'Network';
+const NS_PER_MULTIPLICATION = 0.03;
+const NS_PER_ACTIVATION = 4;
+const ROWS_PER_CHECKPOINT = 64;
 
 /** Products with a column of ones add a bias to each row, and sum the rows, faster than a loop. */
 const onesOf = (rows: number): Block => block(rows, 1, new Float64Array(rows).fill(1));
 
+const sharedBlock = (rows: number, columns: number): Block => block(rows, columns, allocateShared(rows * columns));
+
 export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
-  let previous = inputs;
+  let previous = { ...inputs, data: share(inputs.data) };
   return stages.map(({ weights, activation }) => {
     const input = previous;
-    previous = block(inputs.rows, weights.columns);
-    return { input, output: previous, slopes: allocate(activation ? previous.data.length : 0) };
+    previous = sharedBlock(inputs.rows, weights.columns);
+    return { input, output: previous, slopes: allocateShared(activation ? previous.data.length : 0) };
   });
 }
 
-/** Fills the traces, and returns the network's outputs. */
-export function forward(stages: readonly Stage[], traces: readonly Trace[]): Block {
-  stages.forEach(({ weights, bias, weightScale, biasScale, offset, activation }, index) => {
-    const { input, output, slopes } = traces[index];
-    if (offset) output.data.set(offset.data);
-    multiply(input, weights, { into: output, scale: weightScale, keep: offset ? 1 : 0 });
-    multiply(onesOf(output.rows), block(1, bias.length, bias), { into: output, scale: biasScale, keep: 1 });
-    for (let start = 0; start < slopes.length; start += ENTRIES_PER_CHECKPOINT) {
-      checkpoint();
-      applyActivation(activation!, output.data.subarray(start, start + ENTRIES_PER_CHECKPOINT), slopes.subarray(start));
+export const forwardTask: Task<Stage & Trace & { tiles: number }> = {
+  module: import.meta.url,
+  name: 'forwardTask',
+  run({ weights, bias, weightScale, biasScale, offset, activation, input, output, slopes, tiles }, tile) {
+    const [first, count] = rangeOfTile(weights.columns, tiles, tile);
+    const own = (whole: Block): Block => subBlock(whole, 0, first, Infinity, count);
+    const into = own(output);
+    if (offset) place(own(offset), into);
+    multiply(input, own(weights), { into, scale: weightScale, keep: offset ? 1 : 0 });
+    multiply(onesOf(into.rows), block(1, count, bias.subarray(first)), { into, scale: biasScale, keep: 1 });
+    if (!activation) return;
+    const formula = activationOf(activation);
+    // Whole rows lie end to end, and can be taken together.
+    const together = tiles === 1 ? ROWS_PER_CHECKPOINT : 1;
+    for (let row = 0; row < into.rows; row += together) {
+      if (row % ROWS_PER_CHECKPOINT === 0) checkpoint();
+      const start = row * output.stride + first;
+      applyActivation(formula, output.data.subarray(start, start + together * count), slopes.subarray(start));
     }
+  },
+};
+
+/** A function that fills the traces, and returns the network's outputs. */
+export function forwardPass(stages: readonly Stage[], traces: readonly Trace[]): () => Block {
+  const steps = stages.map((stage, index) => {
+    const { weights, bias, activation } = stage;
+    const work = traces[index].output.data.length * (weights.rows * NS_PER_MULTIPLICATION + NS_PER_ACTIVATION);
+    return repeatedTiles(
+      forwardTask,
+      { ...stage, ...traces[index] },
+      {
+        label: LABEL,
+        length: weights.columns,
+        // A user's own function stays on the calling thread.
+        nanoseconds: activation?.family === 'custom' ? 0 : work,
+        changing: [weights.data, bias],
+      },
+    );
   });
-  return traces[traces.length - 1].output;
+  return () => {
+    for (const step of steps) step();
+    return traces[traces.length - 1].output;
+  };
 }
 
 /** Room for the derivatives in each stage's pre-activations. */
 export function createDeltas(stages: readonly Stage[], rows: number): Block[] {
-  return stages.map(({ weights }) => block(rows, weights.columns));
+  return stages.map(({ weights }) => sharedBlock(rows, weights.columns));
 }
 
-function multiplyRows({ data, rows, columns }: Block, slopes: Float64Array, perExample: number): void {
+function multiplyRows({ data, rows, columns, stride }: Block, slopes: Float64Array, perExample: number): void {
   for (let row = 0; row < rows; row++) {
-    const to = row * columns;
-    const from = ((row / perExample) | 0) * columns;
+    const to = row * stride;
+    const from = ((row / perExample) | 0) * stride;
     for (let unit = 0; unit < columns; unit++) data[to + unit] *= slopes[from + unit];
   }
 }
 
+/** into ← keep · into + scale · inputᵀ delta, over the rows of `delta`. Without an input it sums those rows. */
+function addOuterProduct(input: Block | undefined, delta: Block, into: Block, scale: number, keep: number): void {
+  multiply(input ? rowsOf(input, 0, delta.rows) : onesOf(delta.rows), delta, { into, scale, keep, transposeA: true });
+}
+
+interface BackwardStep extends Pick<Stage, 'weights' | 'weightScale' | 'biasScale'> {
+  input: Block;
+  delta: Block;
+  /** Of the stage before, if there is one. */
+  before?: { delta: Block; slopes: Float64Array };
+  perExample: number;
+  update?: Update;
+  tiles: number;
+}
+
+export const backwardTask: Task<BackwardStep> = {
+  module: import.meta.url,
+  name: 'backwardTask',
+  run({ weights, weightScale, biasScale, input, delta, before, perExample, update, tiles }, tile) {
+    const [first, count] = rangeOfTile(weights.rows, tiles, tile);
+    if (before) {
+      const into = subBlock(before.delta, 0, first, Infinity, count);
+      multiply(delta, rowsOf(weights, first, count), { into, scale: weightScale, transposeB: true });
+      if (before.slopes.length > 0) multiplyRows(into, before.slopes.subarray(first), perExample);
+    }
+    if (!update) return;
+    const [[ofWeights, ofBias], [scale, keep]] = [update.into, update.factors];
+    const ownWeights = rowsOf({ ...weights, data: ofWeights }, first, count);
+    addOuterProduct(subBlock(input, 0, first, Infinity, count), delta, ownWeights, scale * weightScale, keep);
+    if (tile === 0) addOuterProduct(undefined, delta, block(1, delta.columns, ofBias), scale * biasScale, keep);
+  },
+};
+
 /**
- * Takes derivatives in the outputs, given as the last of `deltas`, back to every stage's pre-activations.
+ * A function that takes derivatives in the outputs, given as the last of `deltas`, back to every stage's pre-activations.
  * Each of the first examples has `perExample` rows.
  */
-export function backward(
+export function backwardPass(
   stages: readonly Stage[],
   traces: readonly Trace[],
   deltas: readonly Block[],
-  perExample = 1,
-): void {
-  for (let index = stages.length - 1; index >= 0; index--) {
-    const { weights, weightScale, activation } = stages[index];
-    if (activation) multiplyRows(deltas[index], traces[index].slopes, perExample);
-    if (index > 0) multiply(deltas[index], weights, { into: deltas[index - 1], scale: weightScale, transposeB: true });
-  }
+  { perExample = 1, update }: { perExample?: number; update?: Update },
+): () => void {
+  const steps = stages.map(({ weights, weightScale, biasScale }, index) => {
+    const before = index > 0 ? { delta: deltas[index - 1], slopes: traces[index - 1].slopes } : undefined;
+    const own = update && { ...update, into: update.into.slice(2 * index, 2 * index + 2) };
+    const products = Number(index > 0) + Number(update !== undefined);
+    return repeatedTiles<Omit<BackwardStep, 'tiles'>>(
+      backwardTask,
+      { weights, weightScale, biasScale, input: traces[index].input, delta: deltas[index], before, perExample, update: own },
+      {
+        label: LABEL,
+        length: weights.rows,
+        nanoseconds: deltas[index].rows * weights.rows * (products * weights.columns * NS_PER_MULTIPLICATION + Number(index > 0)),
+        changing: [weights.data, ...(own ? [...own.into, own.factors] : [])],
+      },
+    );
+  });
+  const last = stages.length - 1;
+  return () => {
+    if (stages[last].activation) multiplyRows(deltas[last], traces[last].slopes, perExample);
+    for (let index = last; index >= 0; index--) steps[index]();
+  };
 }
 
 /** into ← keep · into + scale · the gradient that the factors make, summed over the rows of `delta`. */
@@ -87,14 +192,6 @@ export function addOuterProducts(
   scale: number,
   keep: number,
 ): void {
-  if (input) {
-    multiply(rowsOf(input, 0, delta.rows), delta, {
-      into: block(input.columns, delta.columns, into[0]),
-      scale: scale * weightScale,
-      keep,
-      transposeA: true,
-    });
-  }
-  const bias = block(1, delta.columns, into[input ? 1 : 0]);
-  multiply(onesOf(delta.rows), delta, { into: bias, scale: scale * biasScale, keep, transposeA: true });
+  if (input) addOuterProduct(input, delta, block(input.columns, delta.columns, into[0]), scale * weightScale, keep);
+  addOuterProduct(undefined, delta, block(1, delta.columns, into[input ? 1 : 0]), scale * biasScale, keep);
 }

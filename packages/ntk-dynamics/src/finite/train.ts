@@ -1,7 +1,6 @@
 import {
   allocate,
   blockOf,
-  copyOf,
   is,
   NDArray,
   pickRows,
@@ -9,7 +8,6 @@ import {
   type Random,
   readOptions,
   resultOf,
-  squaredDistance,
   tabulate,
   withProgress,
 } from '@bochner/numerics';
@@ -26,6 +24,7 @@ import {
   requireOutputs,
   type Supervised,
 } from '../problem.js';
+import { distanceFromNow } from './distance.js';
 import { cloneOf, type FiniteNetwork, inputsFor, requireFiniteNetwork } from './finite-network.js';
 import { OPTIMIZERS } from './optimizers.js';
 
@@ -102,7 +101,7 @@ export function trainNetwork(start: FiniteNetwork, data: Supervised, options: Tr
     inputsFor('trainNetwork: x', network, test?.loss ? problem.allInputs : train.x),
     queue ? {} : { trained: rows, isOnlyPass: optimizer !== 'adam', noise },
   );
-  const origins = whole.moving.map(copyOf);
+  const distance = distanceFromNow(whole.moving);
   const descend = OPTIMIZERS[optimizer](whole.moving, learningRate, momentum);
   const slopes = allocate(train.y.data.length);
 
@@ -122,9 +121,7 @@ export function trainNetwork(start: FiniteNetwork, data: Supervised, options: Tr
         if (isRecorded && test?.loss) testLoss[entry] = test.loss(outputs.subarray(slopes.length));
       }
       if (isRecorded) {
-        parameterDistance[entry++] = Math.sqrt(
-          whole.moving.reduce((total, values, index) => total + squaredDistance(values, origins[index]), 0),
-        );
+        parameterDistance[entry++] = distance();
         settings.observe?.(step, whole.snapshot);
       }
       if (step === steps) break;

@@ -1,7 +1,7 @@
 import { block, type Block, copyBlock, dot, multiply, NDArray, requireMemory, rowOf, sizeOf } from '@bochner/numerics';
 import { DenseNetwork } from '../finite/dense-network.js';
 import { type FiniteNetwork, requireFiniteNetwork } from '../finite/finite-network.js';
-import { createTraces, forward } from '../finite/stages.js';
+import { createTraces, forwardPass } from '../finite/stages.js';
 import { givenVector } from '../user-values.js';
 import { type Point, pointOf } from './functions.js';
 
@@ -27,7 +27,7 @@ export function ntkRecursion(network: FiniteNetwork, x: Point, z: Point = x): ND
   const size = sizeOf(network.inputShape);
   const [left, right] = [x, z].map((point) => {
     const traces = createTraces(stages, block(1, size, givenVector('ntkRecursion: the input', pointOf(point), size)));
-    forward(stages, traces);
+    forwardPass(stages, traces)();
     return traces;
   });
   let below: Block | undefined;

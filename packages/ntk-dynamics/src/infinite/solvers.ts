@@ -1,10 +1,11 @@
 // Three ways to follow the outputs through time. Each gives a row of all the outputs for each time.
 import {
   addScaled,
-  allocate,
+  allocateShared,
   block,
   type Block,
   multiply,
+  repeatedProduct,
   rowOf,
   rowsOf,
   solveOde,
@@ -29,14 +30,15 @@ function forceOf({
   coupling,
   start,
   learningRate,
-}: Dynamics): [Float64Array, (outputs: Float64Array, keep?: number) => number] {
-  const gradient = block(coupling.columns, train.y.data.length / coupling.columns);
-  const force = block(coupling.rows, gradient.columns, allocate(start.length));
+}: Dynamics, keep = 0): [Float64Array, (outputs: Float64Array) => number] {
+  const gradient = block(coupling.columns, train.y.data.length / coupling.columns, allocateShared(train.y.data.length));
+  const force = block(coupling.rows, gradient.columns, allocateShared(start.length));
+  const push = repeatedProduct(coupling, gradient, { into: force, scale: -learningRate * train.weight, keep });
   return [
     force.data,
-    (outputs, keep = 0) => {
+    (outputs) => {
       const loss = train.loss(outputs, gradient.data);
-      multiply(coupling, gradient, { into: force, scale: -learningRate * train.weight, keep });
+      push();
       return loss;
     },
   ];
@@ -80,13 +82,13 @@ export function byIntegration(dynamics: Dynamics): Block {
 
 export function bySteps(dynamics: Dynamics): Block {
   const { problem, coupling, start, times, momentum } = dynamics;
-  const [velocity, update] = forceOf(dynamics);
+  const [velocity, update] = forceOf(dynamics, momentum);
   const [states, outputs] = [block(times.length, start.length), start.slice()];
   const first = problem.train.loss(start);
   withProgress('Kernel steps', (report) => {
     for (let step = 0, next = 0; next < times.length; step++) {
       report(step / (times[times.length - 1] + 1));
-      if (hasBlownUp(update(outputs, momentum), first))
+      if (hasBlownUp(update(outputs), first))
         throw blowUpError('kernelFlow', step, problem, dynamics, () =>
           gramEigenvalue(rowsOf(coupling, 0, coupling.columns)),
         );

@@ -36,6 +36,12 @@ export function copyOf(values: ArrayLike<number>): Float64Array {
   return copy;
 }
 
+export function sharedCopyOf(values: Float64Array): Float64Array {
+  const copy = allocateShared(values.length);
+  copy.set(values);
+  return copy;
+}
+
 export function isShared(values: Float64Array): boolean {
   return !(values.buffer instanceof ArrayBuffer);
 }

@@ -35,9 +35,12 @@ function tileLength(length: number, parts: number): number {
   return 8 * Math.ceil(length / Math.max(parts, Math.ceil(length / LARGEST_TILE)) / 8);
 }
 
+export function productNanoseconds({ rows, columns }: Block, depth: number): number {
+  return depth * (rows * columns * NS_PER_MULTIPLICATION + (rows + columns) * NS_PER_ENTRY_READ);
+}
+
 function tiledProduct(c: Block, a: Block, b: Block | undefined, form: ProductForm): void {
-  const depth = form.transposeA ? a.rows : a.columns;
-  const nanoseconds = depth * (c.rows * c.columns * NS_PER_MULTIPLICATION + (c.rows + c.columns) * NS_PER_ENTRY_READ);
+  const nanoseconds = productNanoseconds(c, form.transposeA ? a.rows : a.columns);
   const parts = isWorthThreads(nanoseconds) ? platform.threads() : 1;
   const height = tileLength(c.rows, c.rows >= c.columns ? parts : 1);
   const width = b ? tileLength(c.columns, c.rows < c.columns ? parts : 1) : height;

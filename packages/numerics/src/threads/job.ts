@@ -6,6 +6,8 @@ export interface Job {
   tiles: number;
   state: Int32Array;
   failure: Uint16Array;
+  /** Set for a job that is run again and again. Workers then stay with it for a moment. */
+  standingId?: number;
 }
 
 // STOP comes first because a worker watches the first entry as its interrupt flag.
@@ -14,8 +16,12 @@ const NEXT = 1;
 const DONE = 2;
 const FAILURE_CLAIMED = 3;
 const FAILURE_LENGTH = 4;
-const STATE_LENGTH = 5;
+const HOLDERS = 5;
+const STATE_LENGTH = 6;
 const MAX_FAILURE_LENGTH = 1000;
+
+/** Waking a thread takes a tenth of a millisecond, so each watches for this long before it sleeps. */
+export const SPIN_MS = 0.3;
 
 export function createJob(work: Omit<Job, 'state' | 'failure'>): Job {
   const memory = new SharedArrayBuffer(4 * STATE_LENGTH + 2 * MAX_FAILURE_LENGTH);
@@ -26,9 +32,24 @@ export function createJob(work: Omit<Job, 'state' | 'failure'>): Job {
   };
 }
 
+export function hasTiles({ state, tiles }: Job): boolean {
+  return Atomics.load(state, STOP) === 0 && Atomics.load(state, NEXT) < tiles;
+}
+
+/** Makes all the tiles of a finished job free again. */
+export function reopen({ state }: Job): void {
+  Atomics.store(state, DONE, 0);
+  Atomics.store(state, NEXT, 0);
+}
+
+/** Changes the count of workers that watch a standing job, or have it on its way to them. Returns the count before. */
+export function addHolders({ state }: Job, change: number): number {
+  return Atomics.add(state, HOLDERS, change);
+}
+
 /** Runs tiles until none is left or the job is stopped. */
 export function takeTiles(job: Job, run: (input: unknown, tile: number) => void): void {
-  while (Atomics.load(job.state, STOP) === 0) {
+  while (hasTiles(job)) {
     const tile = Atomics.add(job.state, NEXT, 1);
     if (tile >= job.tiles) return;
     run(job.input, tile);
@@ -42,6 +63,7 @@ export function tilesDone(job: Job): number {
 
 /** Waits for at most `milliseconds`, and says whether all tiles are done. */
 export function waitForTiles(job: Job, milliseconds: number): boolean {
+  for (const end = performance.now() + SPIN_MS; tilesDone(job) < job.tiles && performance.now() < end; );
   const done = tilesDone(job);
   if (done < job.tiles) Atomics.wait(job.state, DONE, done, milliseconds);
   return tilesDone(job) === job.tiles;

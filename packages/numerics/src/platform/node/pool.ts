@@ -1,4 +1,5 @@
 import { MessageChannel, Worker } from 'node:worker_threads';
+import { addHolders } from '../../threads/job.js';
 import type { WorkerPool } from '../platform.js';
 import { threads } from './machine.js';
 import { bytesSoFar } from './memory.js';
@@ -9,16 +10,27 @@ function start(): WorkerPool {
   const channels = Array.from({ length: Math.max(1, threads() - 1) }, () => new MessageChannel());
   const ports = channels.map(({ port2 }) => port2);
   const deaths = new Int32Array(new SharedArrayBuffer(4));
+  // A worker that is watching a job sees no messages, so they are counted here.
+  const offers = new Int32Array(new SharedArrayBuffer(4 * ports.length));
   const supervisor = new Worker(new URL('./supervisor.js', import.meta.url), {
-    workerData: { ports, deaths },
+    workerData: { ports, deaths, offers },
     transferList: ports,
     execArgv: [],
   });
   supervisor.on('error', () => Atomics.add(deaths, 0, 1));
   supervisor.unref();
   return {
-    offer: (job, count) =>
-      channels.slice(0, count).forEach(({ port1 }) => port1.postMessage({ job, allocated: bytesSoFar() })),
+    offer(job, count) {
+      const chosen = channels.slice(0, count);
+      if (job.standingId !== undefined) {
+        if (addHolders(job, 0) >= chosen.length) return;
+        addHolders(job, chosen.length);
+      }
+      chosen.forEach(({ port1 }, index) => {
+        port1.postMessage({ job, allocated: bytesSoFar() });
+        Atomics.add(offers, index, 1);
+      });
+    },
     broken: () => Atomics.load(deaths, 0) > 0,
     close() {
       current = undefined;

@@ -1,23 +1,58 @@
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { watchInterruptFlag } from '../../interrupt.js';
-import { type Job, recordFailure, takeTiles } from '../../threads/job.js';
+import { addHolders, hasTiles, type Job, recordFailure, SPIN_MS, takeTiles } from '../../threads/job.js';
 import type { Task } from '../../threads/parallel.js';
 import { collectIfGrown } from './memory.js';
 
 const IDLE_MS = 1000;
 const IDLE_THRESHOLD_BYTES = 2e7;
+const MOST_HELD = 64;
 
-let idle: NodeJS.Timeout | undefined;
+const { bochnerJobs: port, offers } = workerData as { bochnerJobs: MessagePort; offers: Int32Array };
 const tasks = new Map<string, Record<string, Task<unknown>>>();
+/** The standing jobs that this worker watches, oldest first. */
+let held: Job[] = [];
+let received = 0;
+let idle: NodeJS.Timeout | undefined;
 
-(workerData.bochnerJobs as MessagePort).on('message', async ({ job, allocated }: { job: Job; allocated: number }) => {
+function work(job: Job): void {
   try {
-    if (!tasks.has(job.module)) tasks.set(job.module, await import(job.module));
     watchInterruptFlag(job.state);
     takeTiles(job, tasks.get(job.module)![job.name].run);
   } catch (error) {
     recordFailure(job, error);
   }
+}
+
+function release(isReleased: (job: Job, index: number) => boolean): void {
+  for (const job of held.filter(isReleased)) addHolders(job, -1);
+  held = held.filter((job, index) => !isReleased(job, index));
+}
+
+/** Serves the held jobs until another is offered, or until they have been quiet for a moment. */
+function watch(): void {
+  for (let end = performance.now() + SPIN_MS; held.length > 0 && Atomics.load(offers, 0) <= received; ) {
+    const open = held.find(hasTiles);
+    if (open) work(open);
+    const now = performance.now();
+    if (open) end = now + SPIN_MS;
+    else if (now > end) release(() => true);
+  }
+}
+
+port.on('message', async ({ job, allocated }: { job: Job; allocated: number }) => {
+  received++;
+  try {
+    if (!tasks.has(job.module)) tasks.set(job.module, await import(job.module));
+  } catch (error) {
+    recordFailure(job, error);
+  }
+  work(job);
+  if (job.standingId !== undefined) {
+    release((other, index) => other.standingId === job.standingId || index <= held.length - MOST_HELD);
+    held.push(job);
+  }
+  watch();
   // Until it collects garbage, a worker keeps the shared arrays of its past jobs alive.
   setImmediate(collectIfGrown, allocated);
   clearTimeout(idle);
