@@ -30,10 +30,10 @@ export {
   subBlock,
   trianglePosition,
 } from './linalg/block.js';
-export { mirrorLower, transpose } from './linalg/transpose.js';
+export { transpose } from './linalg/transpose.js';
 export {
   cholesky,
-  multiply,
+  mirrorLower, multiply,
   multiplyByTranspose,
   place,
   solveTriangular,

@@ -6,10 +6,12 @@ import {
   type Block,
   multiply,
   multiplyByTranspose,
+  place,
   requireMemory,
   rowsOf,
   runTiles,
   share,
+  subBlock,
   type Task,
   trianglePosition,
 } from '@bochner/numerics';
@@ -24,9 +26,8 @@ interface Products {
   outputs: number;
   side: number;
   across: number;
-  /** How far apart the entries of neighbouring row examples, column examples, row outputs and column outputs are. */
-  strides: number[];
-  result: Float64Array;
+  inPairs: boolean;
+  result: Block;
 }
 
 const buffers = [0, 1, 2].map(() => new Float64Array(0));
@@ -36,36 +37,45 @@ function scratch(index: number, rows: number, columns: number): Block {
   return block(rows, columns, buffers[index]);
 }
 
+function addProducts(to: Float64Array, from: Float64Array, start: number, weights: Float64Array): void {
+  for (let i = 0; i < weights.length; i++) to[start + i] += weights[i] * from[start + i];
+}
+
 function addWeighted(total: Block, deltas: Block, inputs: Block, scale: number, shift: number, outputs: number): void {
-  const [to, from] = [total.data, deltas.data];
-  for (let row = 0, place = 0; row < total.rows; row++) {
-    const first = Math.floor(row / outputs) * inputs.columns;
-    for (let column = 0; column < inputs.columns; column++) {
-      const weight = scale * inputs.data[first + column] + shift;
-      for (const end = place + outputs; place < end; place++) to[place] += weight * from[place];
+  const weights = new Float64Array(total.columns);
+  for (let example = 0; example < inputs.rows; example++) {
+    for (let column = 0, at = 0; column < inputs.columns; column++) {
+      const weight = scale * inputs.data[example * inputs.columns + column] + shift;
+      for (const end = at + outputs; at < end; at++) weights[at] = weight;
     }
+    for (let row = example * outputs; row < (example + 1) * outputs; row++)
+      addProducts(total.data, deltas.data, row * total.columns, weights);
   }
 }
 
-function scatter(
-  { data, rows, columns }: Block,
-  result: Float64Array,
-  origin: number,
-  strides: number[],
-  outputs: number,
-): void {
-  const [down, across, rowOutput, columnOutput] = strides;
-  for (let row = 0, place = 0; row < rows; row++) {
-    const start = origin + Math.floor(row / outputs) * down + (row % outputs) * rowOutput;
-    for (let column = 0; column < columns / outputs; column++)
-      for (let b = 0, to = start + column * across; b < outputs; b++, to += columnOutput) result[to] = data[place++];
+/** Writes the k × k blocks of one example's rows end to end. */
+function writePairs({ data, columns, stride }: Block, result: Float64Array, outputs: number): void {
+  for (let left = 0, to = 0; left < columns; left += outputs)
+    for (let from = left; from < outputs * stride; from += stride)
+      for (let b = 0; b < outputs; b++) result[to++] = data[from + b];
+}
+
+/** Puts a tile, or its transpose, at the examples (top, first) of the result. */
+function write({ result, outputs, inPairs }: Products, tile: Block, top: number, first: number, transposed: boolean): void {
+  const [rows, columns] = transposed ? [tile.columns, tile.rows] : [tile.rows, tile.columns];
+  if (!inPairs) return void place(tile, subBlock(result, top * outputs, first * outputs, rows, columns), { transposed });
+  const upright = transposed ? place(tile, scratch(1, rows, columns), { transposed }) : tile;
+  for (let row = 0; row < rows; row += outputs) {
+    const start = (top * outputs + row) * result.columns + first * outputs ** 2;
+    writePairs(rowsOf(upright, row, outputs), result.data.subarray(start), outputs);
   }
 }
 
 export const gradientProductsTask: Task<Products> = {
   module: import.meta.url,
   name: 'gradientProductsTask',
-  run({ left, right, outputs, side, across, strides, result }, tile) {
+  run(products, tile) {
+    const { left, right, outputs, side, across } = products;
     const [top, first] = (right ? [Math.floor(tile / across), tile % across] : trianglePosition(tile)).map(
       (index) => index * side,
     );
@@ -87,10 +97,8 @@ export const gradientProductsTask: Task<Products> = {
       else inputs.data.fill(0);
       addWeighted(total, deltas, inputs, left[index].weightScale ** 2, left[index].biasScale ** 2, outputs);
     });
-    const [down, along, rowOutput, columnOutput] = strides;
-    scatter(total, result, top * down + first * along, strides, outputs);
-    if (!right && !isDiagonal)
-      scatter(total, result, top * along + first * down, [along, down, columnOutput, rowOutput], outputs);
+    write(products, total, top, first, false);
+    if (!right && !isDiagonal) write(products, total, first, top, true);
   },
 };
 
@@ -106,11 +114,6 @@ export function gradientProducts(
   requireMemory(`A ${height * outputs} × ${width * outputs} kernel`, size, 'Use fewer inputs.');
   const side = Math.ceil(TILE_ROWS / outputs);
   const [down, across] = [height, width].map((count) => Math.ceil(count / side));
-  const strides = [
-    width * outputs ** 2,
-    ...(layout === 'pairs' ? [outputs ** 2, outputs] : [outputs, width * outputs]),
-    1,
-  ];
   const depth = left.reduce(
     (total, { delta, input }) => total + delta.columns + (input?.columns ?? 0) / outputs ** 2 + 30,
     0,
@@ -120,17 +123,17 @@ export function gradientProducts(
       ...factors,
       input: factors.input && { ...factors.input, data: share(factors.input.data) },
     }));
-  const result = allocateShared(size);
+  const result = block(height * outputs, width * outputs, allocateShared(size));
   runTiles(
     gradientProductsTask,
-    { left: shared(left), right: right && shared(right), outputs, side, across, strides, result },
+    { left: shared(left), right: right && shared(right), outputs, side, across, inPairs: layout === 'pairs' && outputs > 1, result },
     {
       label: 'Empirical NTK',
       tiles: right ? down * across : (down * (down + 1)) / 2,
       nanoseconds: 0.02 * size * depth,
     },
   );
-  return result;
+  return result.data;
 }
 
 /** The factors whose products, as of one output, are the mean of the kernel over the outputs. */

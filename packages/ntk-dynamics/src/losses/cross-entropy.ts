@@ -1,7 +1,10 @@
-import { exponentiate, rowOf, sum } from '@bochner/numerics';
+import { SimdModule } from '@bochner/numerics';
+import { binaries } from '../generated/cross-entropy.js';
 import type { Loss } from './loss.js';
 
-let scratch = new Float64Array(0);
+const CHUNK = 16384;
+
+const simd = new SimdModule<{ crossEntropy(logits: number, targets: number, rows: number, columns: number): number }>(binaries);
 
 /** −Σ y log softmax z, on logits z. */
 export const crossEntropy: Loss = {
@@ -10,39 +13,28 @@ export const crossEntropy: Loss = {
 
   objection(targets) {
     if (targets.columns < 2) return 'needs one column for each of at least two classes';
-    for (let row = 0; row < targets.rows; row++) {
-      const y = rowOf(targets, row);
-      if (y.some((value) => value < 0) || Math.abs(sum(y) - 1) > 1e-6)
+    const { data, rows, columns, stride } = targets;
+    for (let row = 0; row < rows; row++) {
+      let total = 0;
+      for (let i = row * stride; i < row * stride + columns; i++) total += data[i] < 0 ? Infinity : data[i];
+      if (Math.abs(total - 1) > 1e-6)
         return `needs one-hot rows or probabilities, and row ${row} is neither`;
     }
     return undefined;
   },
 
   evaluate(z, { data: y, rows, columns }, gradient) {
-    const size = rows * columns;
-    if (!gradient && scratch.length !== size) scratch = new Float64Array(size);
-    const weights = gradient ?? scratch;
+    const together = Math.ceil(CHUNK / columns);
+    const [logits, targets] = simd.scratch(together * columns, together * columns);
     let total = 0;
-    for (let start = 0, end = columns; start < size; start = end, end += columns) {
-      let top = z[start];
-      for (let i = start + 1; i < end; i++) if (z[i] > top) top = z[i];
-      for (let i = start; i < end; i++) total -= y[i] * (weights[i] = z[i] - top);
+    for (let row = 0; row < rows; row += together) {
+      const count = Math.min(together, rows - row);
+      const [start, end] = [row * columns, (row + count) * columns];
+      logits.set(z.subarray(start, end));
+      targets.set(y.subarray(start, end));
+      total += simd.functions.crossEntropy(logits.byteOffset, targets.byteOffset, count, columns);
+      gradient?.set(logits.subarray(0, end - start), start);
     }
-    exponentiate(weights.subarray(0, size));
-    // One logarithm serves many examples. Keeping the product's excess over 1 keeps the digits of a loss near zero.
-    let excess = 0;
-    for (let start = 0, end = columns; start < size; start = end, end += columns) {
-      let [others, tops] = [0, -1];
-      for (let i = start; i < end; i++) {
-        const isTop = weights[i] | 0;
-        others += weights[i] - isTop;
-        tops += isTop;
-      }
-      others += tops;
-      excess += others * (1 + excess);
-      if (excess > 1e200) [total, excess] = [total + Math.log1p(excess), 0];
-      if (gradient) for (let i = start; i < end; i++) gradient[i] = gradient[i] / (1 + others) - y[i];
-    }
-    return total + Math.log1p(excess);
+    return total;
   },
 };

@@ -4,13 +4,15 @@ import { allocateShared, isShared } from '../arrays/allocate.js';
 import { isWorthThreads, runTiles, runUnbroken, type Workload } from '../threads/parallel.js';
 import { backend, type ProductForm, type SolveForm, type Update } from './backend.js';
 import { block, type Block, copyBlock } from './block.js';
-import { mirrorLower, transpose as transposeBlock } from './transpose.js';
+import { mirrorBy, transpose as transposeBlock } from './transpose.js';
 import { choleskyByHalves, type Halving, solveByHalves } from './blocked.js';
 import { eigenTask, productTask, solveTask, type TiledProduct } from './tasks.js';
 
 const NS_PER_MULTIPLICATION = 0.03;
 const NS_PER_ENTRY_READ = 0.3;
 const LARGEST_TILE = 512;
+const SHALLOW = 16;
+const LONGEST_ROW = 16384;
 const LABEL = 'Linear algebra';
 
 function requireFit(holds: boolean, ...blocks: Block[]): void {
@@ -40,10 +42,13 @@ export function productNanoseconds({ rows, columns }: Block, depth: number): num
 }
 
 function tiledProduct(c: Block, a: Block, b: Block | undefined, form: ProductForm): void {
-  const nanoseconds = productNanoseconds(c, form.transposeA ? a.rows : a.columns);
+  const depth = form.transposeA ? a.rows : a.columns;
+  const nanoseconds = productNanoseconds(c, depth);
   const parts = isWorthThreads(nanoseconds) ? platform.threads() : 1;
-  const height = tileLength(c.rows, c.rows >= c.columns ? parts : 1);
-  const width = b ? tileLength(c.columns, c.rows < c.columns ? parts : 1) : height;
+  // A shallow product is bound by writing its result, which is quickest along whole rows.
+  const inRows = b && depth <= SHALLOW && c.rows >= 8 * parts;
+  const height = tileLength(c.rows, inRows || c.rows >= c.columns ? parts : 1);
+  const width = !b ? height : inRows ? Math.min(c.columns, LONGEST_ROW) : tileLength(c.columns, c.rows < c.columns ? parts : 1);
   const down = Math.ceil(c.rows / height);
   const workload = {
     label: LABEL,
@@ -75,6 +80,11 @@ export function place(from: Block, to: Block, { transposed = false } = {}): Bloc
   );
   (backend().copy ?? (transposed ? transposeBlock : copyBlock))(from, to, transposed);
   return to;
+}
+
+/** Copies the lower triangle of a square matrix over its upper one. */
+export function mirrorLower(square: Block): void {
+  mirrorBy(square, (from, to) => place(from, to, { transposed: true }));
 }
 
 function rankUpdate(c: Block, a: Block, form: Update): void {

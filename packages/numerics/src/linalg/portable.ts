@@ -1,7 +1,7 @@
 import { platform } from '#platform';
 import type { Backend, SolveForm } from './backend.js';
 import { type Block, copyBlock, rowOf } from './block.js';
-import { mirrorLower } from './transpose.js';
+import { mirrorBy } from './transpose.js';
 import { choleskyByHalves, type Halving, solveByHalves } from './blocked.js';
 import { portableProduct } from './portable-product.js';
 
@@ -39,7 +39,7 @@ function substitute(lower: Block, b: Block, { side, transpose }: SolveForm): voi
 function eigen(a: Block, values: Float64Array): void {
   const { EigenvalueDecomposition, Matrix } = platform.mlMatrix();
   const full = copyBlock(a);
-  mirrorLower(full);
+  mirrorBy(full);
   const solution = new EigenvalueDecomposition(Matrix.from1DArray(a.rows, a.rows, full.data), {
     assumeSymmetric: true,
   });

@@ -21,8 +21,8 @@ const UNPACKED_MULTIPLICATIONS = 1e6;
 const FEW_COLUMNS = 16;
 
 function product(c: Block, a: Block, b: Block, form: ProductForm): void {
-  const isThin = c.columns <= FEW_COLUMNS && !form.transposeA;
-  const height = isThin ? 8 * Math.floor(UNPACKED_MULTIPLICATIONS / (8 * c.columns * a.columns)) : c.rows;
+  const isThin = Math.min(c.columns, a.columns) <= FEW_COLUMNS && !form.transposeA;
+  const height = isThin ? Math.max(4, 4 * Math.floor(UNPACKED_MULTIPLICATIONS / (4 * c.columns * a.columns))) : c.rows;
   for (let top = 0; top < c.rows; top += height)
     backend().product(rowsOf(c, top, height), isThin ? rowsOf(a, top, height) : a, b, form);
 }

@@ -1,7 +1,7 @@
 import { block, type Block, subBlock } from './block.js';
 
 const CACHED_ROWS = 512;
-const SMALL_TRIANGLE = 48;
+const STRIP = 32;
 
 // Four columns at a time use half of each cache line that is read.
 function copyFourColumns(
@@ -35,15 +35,16 @@ export function transpose(from: Block, to: Block = block(from.columns, from.rows
   return to;
 }
 
-/** Copies the lower triangle of a square matrix over its upper one. */
-export function mirrorLower(square: Block): void {
+/** Copies the lower triangle of a square matrix over its upper one, by a quicker `transposeInto` if there is one. */
+export function mirrorBy(square: Block, transposeInto: (from: Block, to: Block) => void = transpose): void {
   const { data, stride, rows } = square;
-  if (rows <= SMALL_TRIANGLE) {
-    for (let i = 0; i < rows; i++) for (let j = 0; j < i; j++) data[j * stride + i] = data[i * stride + j];
-    return;
+  for (let first = 0; first < rows; first += STRIP) {
+    const end = Math.min(rows, first + STRIP);
+    mirrorCorner(data, stride, first, end);
+    if (end < rows) transposeInto(subBlock(square, end, first, Infinity, STRIP), subBlock(square, first, end, STRIP));
   }
-  const half = rows >> 1;
-  transpose(subBlock(square, half, 0, Infinity, half), subBlock(square, 0, half));
-  mirrorLower(subBlock(square, 0, 0, half, half));
-  mirrorLower(subBlock(square, half, half));
+}
+
+function mirrorCorner(data: Float64Array, stride: number, first: number, end: number): void {
+  for (let i = first; i < end; i++) for (let j = first; j < i; j++) data[j * stride + i] = data[i * stride + j];
 }

@@ -23,10 +23,10 @@ const MAX_FAILURE_LENGTH = 1000;
 /** Waking a thread takes a tenth of a millisecond, so each watches for this long before it sleeps. */
 export const SPIN_MS = 0.3;
 
-export function createJob(work: Omit<Job, 'state' | 'failure'>): Job {
+export function createJob({ module, name, input, tiles, standingId }: Omit<Job, 'state' | 'failure'>): Job {
   const memory = new SharedArrayBuffer(4 * STATE_LENGTH + 2 * MAX_FAILURE_LENGTH);
   return {
-    ...work,
+    module, name, input, tiles, standingId,
     state: new Int32Array(memory, 0, STATE_LENGTH),
     failure: new Uint16Array(memory, 4 * STATE_LENGTH),
   };

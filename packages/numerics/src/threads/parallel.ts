@@ -22,6 +22,7 @@ export interface Workload {
 const WORTH_WAKING_NS = 3e5;
 // Starting a worker costs about this much, so it waits until as much work has come.
 const WORTH_STARTING_NS = 1e8;
+const WORTH_LEAVING_BEHIND_NS = 2e8;
 const WORTH_A_TILE_NS = 1e4;
 const SHORTEST_RANGE = 16;
 const POLL_MS = 20;
@@ -144,7 +145,7 @@ export function runUnbroken<Input>(
   input: Input,
   { label, nanoseconds }: Omit<Workload, 'tiles'>,
 ): void {
-  if (nanoseconds < 2 * WORTH_STARTING_NS || inTiles || !platform.pool) return task.run(input, 0);
+  if (nanoseconds < WORTH_LEAVING_BEHIND_NS || inTiles || !platform.pool) return task.run(input, 0);
   const pool = platform.pool();
   try {
     runJob(createJob({ module: task.module, name: task.name, input, tiles: 1 }), pool, label);
