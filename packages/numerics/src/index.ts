@@ -33,7 +33,8 @@ export {
 export { transpose } from './linalg/transpose.js';
 export {
   cholesky,
-  mirrorLower, multiply,
+  mirrorLower,
+  multiply,
   multiplyByTranspose,
   place,
   solveTriangular,

@@ -1,6 +1,7 @@
 import {
   allocateShared,
   Interrupted,
+  repeatedTiles,
   runTiles,
   setProgressDisplay,
   watchInterruptFlag,
@@ -48,6 +49,35 @@ test('an interrupt stops the workers too', () => {
   pause(100);
   expect(threads.filter(Boolean).length).toBe(done);
   expect(done).toBeLessThan(5000);
+});
+
+test('repeated work runs every tile once a round, also after pauses and a failure', () => {
+  const [threads, joined] = [allocateShared(2), new Int32Array(new SharedArrayBuffer(4))];
+  const task = { ...probe, module: new URL('tasks.js', import.meta.url).href };
+  const work = { label: 'Probe', length: 64, nanoseconds: 1e9, changing: [threads] };
+  expect(repeatedTiles(task, { threads, joined, fault: 'throw' }, work)).toThrow('a tile went wrong');
+  const round = repeatedTiles(task, { threads, joined }, work);
+  for (let index = 0; index < 30; index++) {
+    pause(index % 3);
+    [threads, joined].forEach((array) => array.fill(0));
+    round();
+    expect([...threads].filter((thread) => thread > 0)).toHaveLength(2);
+  }
+});
+
+test('training and flows give the same values on any threads', async () => {
+  const script = `
+    import { initialize, kernelFlow, mlp, ndarray, random, trainNetwork } from 'bochner';
+    const x = ndarray(random(1).normals(301 * 37), [301, 37]);
+    const data = { x, y: Array.from({ length: 301 }, (_, i) => [0, 1, 2].map((k) => Number(i % 3 === k))) };
+    const net = mlp({ hiddenLayers: 2, activation: 'erf', biasStd: 0.1, outputs: 3 });
+    const start = initialize(net, { inputShape: [37], width: 203 });
+    const ways = [{ steps: 150 }, { momentum: 0.5 }, { optimizer: 'adam' }, { batchSize: 64 }];
+    const runs = ways.map((way) => trainNetwork(start, data, { loss: 'crossEntropy', steps: 40, ...way }));
+    const flow = kernelFlow(net.ntk, data, { loss: 'crossEntropy', discrete: true, momentum: 0.5, times: [10, 500] });
+    console.log(JSON.stringify([flow.trainLoss, ...runs.flatMap((run) => [run.trainLoss, run.parameterDistance])].flatMap((curve) => [...curve])));`;
+  const expected = await evaluate(script, { env: { BOCHNER_THREADS: '1' } });
+  expect(await evaluate(script, { env: { BOCHNER_THREADS: '3' } })).toAgreeWith(expected, 1e-10);
 });
 
 test('progress shows only after a second, and only for the outermost work', () => {

@@ -84,7 +84,10 @@ export class DenseNetwork extends FiniteNetwork {
     const last = this.layers[this.layers.length - 1];
     if (last.type !== 'dense') return super.features(x);
     const hidden = this.stages().slice(0, -1);
-    return readoutFeatures(hidden.length > 0 ? forwardPass(hidden, createTraces(hidden, blockOf(x)))() : blockOf(x), last);
+    return readoutFeatures(
+      hidden.length > 0 ? forwardPass(hidden, createTraces(hidden, blockOf(x)))() : blockOf(x),
+      last,
+    );
   }
 
   withParameters(parameters: readonly LayerParameters[]): DenseNetwork {

@@ -3,7 +3,12 @@ import { allocateShared, copyOf, rangeOfTile, repeatedTiles, squaredDistance, su
 const NS_PER_ENTRY = 0.7;
 const MOST_TILES = 256;
 
-export const distanceTask: Task<{ moving: Float64Array[]; origins: Float64Array[]; squares: Float64Array; tiles: number }> = {
+export const distanceTask: Task<{
+  moving: Float64Array[];
+  origins: Float64Array[];
+  squares: Float64Array;
+  tiles: number;
+}> = {
   module: import.meta.url,
   name: 'distanceTask',
   run({ moving, origins, squares, tiles }, tile) {

@@ -127,5 +127,7 @@ export function mapArrays<From, To>(
 
 /** A copy whose parameters every thread can change. */
 export function cloneOf(network: FiniteNetwork): FiniteNetwork {
-  return network.withParameters(mapArrays(network.parameters, ({ data, shape }) => new NDArray(sharedCopyOf(data), shape)));
+  return network.withParameters(
+    mapArrays(network.parameters, ({ data, shape }) => new NDArray(sharedCopyOf(data), shape)),
+  );
 }

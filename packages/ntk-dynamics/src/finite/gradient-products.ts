@@ -61,9 +61,16 @@ function writePairs({ data, columns, stride }: Block, result: Float64Array, outp
 }
 
 /** Puts a tile, or its transpose, at the examples (top, first) of the result. */
-function write({ result, outputs, inPairs }: Products, tile: Block, top: number, first: number, transposed: boolean): void {
+function write(
+  { result, outputs, inPairs }: Products,
+  tile: Block,
+  top: number,
+  first: number,
+  transposed: boolean,
+): void {
   const [rows, columns] = transposed ? [tile.columns, tile.rows] : [tile.rows, tile.columns];
-  if (!inPairs) return void place(tile, subBlock(result, top * outputs, first * outputs, rows, columns), { transposed });
+  if (!inPairs)
+    return void place(tile, subBlock(result, top * outputs, first * outputs, rows, columns), { transposed });
   const upright = transposed ? place(tile, scratch(1, rows, columns), { transposed }) : tile;
   for (let row = 0; row < rows; row += outputs) {
     const start = (top * outputs + row) * result.columns + first * outputs ** 2;
@@ -126,7 +133,15 @@ export function gradientProducts(
   const result = block(height * outputs, width * outputs, allocateShared(size));
   runTiles(
     gradientProductsTask,
-    { left: shared(left), right: right && shared(right), outputs, side, across, inPairs: layout === 'pairs' && outputs > 1, result },
+    {
+      left: shared(left),
+      right: right && shared(right),
+      outputs,
+      side,
+      across,
+      inPairs: layout === 'pairs' && outputs > 1,
+      result,
+    },
     {
       label: 'Empirical NTK',
       tiles: right ? down * across : (down * (down + 1)) / 2,

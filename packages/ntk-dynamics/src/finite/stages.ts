@@ -169,11 +169,21 @@ export function backwardPass(
     const products = Number(index > 0) + Number(update !== undefined);
     return repeatedTiles<Omit<BackwardStep, 'tiles'>>(
       backwardTask,
-      { weights, weightScale, biasScale, input: traces[index].input, delta: deltas[index], before, perExample, update: own },
+      {
+        weights,
+        weightScale,
+        biasScale,
+        input: traces[index].input,
+        delta: deltas[index],
+        before,
+        perExample,
+        update: own,
+      },
       {
         label: LABEL,
         length: weights.rows,
-        nanoseconds: deltas[index].rows * weights.rows * (products * weights.columns * NS_PER_MULTIPLICATION + Number(index > 0)),
+        nanoseconds:
+          deltas[index].rows * weights.rows * (products * weights.columns * NS_PER_MULTIPLICATION + Number(index > 0)),
         changing: [weights.data, ...(own ? [...own.into, own.factors] : [])],
       },
     );

@@ -25,12 +25,10 @@ export interface Dynamics {
 }
 
 /** A function that sets `force` to −η Θ ∂L/∂z + keep · force at some outputs, and returns their loss. */
-function forceOf({
-  problem: { train },
-  coupling,
-  start,
-  learningRate,
-}: Dynamics, keep = 0): [Float64Array, (outputs: Float64Array) => number] {
+function forceOf(
+  { problem: { train }, coupling, start, learningRate }: Dynamics,
+  keep = 0,
+): [Float64Array, (outputs: Float64Array) => number] {
   const gradient = block(coupling.columns, train.y.data.length / coupling.columns, allocateShared(train.y.data.length));
   const force = block(coupling.rows, gradient.columns, allocateShared(start.length));
   const push = repeatedProduct(coupling, gradient, { into: force, scale: -learningRate * train.weight, keep });

@@ -4,7 +4,9 @@ import type { Loss } from './loss.js';
 
 const CHUNK = 16384;
 
-const simd = new SimdModule<{ crossEntropy(logits: number, targets: number, rows: number, columns: number): number }>(binaries);
+const simd = new SimdModule<{ crossEntropy(logits: number, targets: number, rows: number, columns: number): number }>(
+  binaries,
+);
 
 /** −Σ y log softmax z, on logits z. */
 export const crossEntropy: Loss = {
@@ -17,8 +19,7 @@ export const crossEntropy: Loss = {
     for (let row = 0; row < rows; row++) {
       let total = 0;
       for (let i = row * stride; i < row * stride + columns; i++) total += data[i] < 0 ? Infinity : data[i];
-      if (Math.abs(total - 1) > 1e-6)
-        return `needs one-hot rows or probabilities, and row ${row} is neither`;
+      if (Math.abs(total - 1) > 1e-6) return `needs one-hot rows or probabilities, and row ${row} is neither`;
     }
     return undefined;
   },

@@ -12,6 +12,7 @@ const NS_PER_MULTIPLICATION = 0.03;
 const NS_PER_ENTRY_READ = 0.3;
 const LARGEST_TILE = 512;
 const SHALLOW = 16;
+const SHALLOW_ON_ONE_THREAD = 2 ** 24;
 const LONGEST_ROW = 16384;
 const LABEL = 'Linear algebra';
 
@@ -43,12 +44,16 @@ export function productNanoseconds({ rows, columns }: Block, depth: number): num
 
 function tiledProduct(c: Block, a: Block, b: Block | undefined, form: ProductForm): void {
   const depth = form.transposeA ? a.rows : a.columns;
-  const nanoseconds = productNanoseconds(c, depth);
+  // A shallow product is bound by writing its result. That is quickest along whole rows, and threads add little.
+  const inRows = b && depth <= SHALLOW && c.rows >= 8;
+  const nanoseconds = inRows && c.rows * c.columns < SHALLOW_ON_ONE_THREAD ? 0 : productNanoseconds(c, depth);
   const parts = isWorthThreads(nanoseconds) ? platform.threads() : 1;
-  // A shallow product is bound by writing its result, which is quickest along whole rows.
-  const inRows = b && depth <= SHALLOW && c.rows >= 8 * parts;
   const height = tileLength(c.rows, inRows || c.rows >= c.columns ? parts : 1);
-  const width = !b ? height : inRows ? Math.min(c.columns, LONGEST_ROW) : tileLength(c.columns, c.rows < c.columns ? parts : 1);
+  const width = !b
+    ? height
+    : inRows
+      ? Math.min(c.columns, LONGEST_ROW)
+      : tileLength(c.columns, c.rows < c.columns ? parts : 1);
   const down = Math.ceil(c.rows / height);
   const workload = {
     label: LABEL,

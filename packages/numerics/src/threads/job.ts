@@ -26,7 +26,11 @@ export const SPIN_MS = 0.3;
 export function createJob({ module, name, input, tiles, standingId }: Omit<Job, 'state' | 'failure'>): Job {
   const memory = new SharedArrayBuffer(4 * STATE_LENGTH + 2 * MAX_FAILURE_LENGTH);
   return {
-    module, name, input, tiles, standingId,
+    module,
+    name,
+    input,
+    tiles,
+    standingId,
     state: new Int32Array(memory, 0, STATE_LENGTH),
     failure: new Uint16Array(memory, 4 * STATE_LENGTH),
   };
@@ -63,7 +67,7 @@ export function tilesDone(job: Job): number {
 
 /** Waits for at most `milliseconds`, and says whether all tiles are done. */
 export function waitForTiles(job: Job, milliseconds: number): boolean {
-  for (const end = performance.now() + SPIN_MS; tilesDone(job) < job.tiles && performance.now() < end; );
+  for (const end = performance.now() + SPIN_MS; tilesDone(job) < job.tiles && performance.now() < end;);
   const done = tilesDone(job);
   if (done < job.tiles) Atomics.wait(job.state, DONE, done, milliseconds);
   return tilesDone(job) === job.tiles;

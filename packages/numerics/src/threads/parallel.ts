@@ -125,7 +125,11 @@ export function repeatedTiles<Input>(
   given: Input,
   { label, nanoseconds, length, changing }: Repetition,
 ): () => void {
-  const most = Math.min(platform.threads(), Math.floor(length / SHORTEST_RANGE), Math.floor(nanoseconds / WORTH_A_TILE_NS));
+  const most = Math.min(
+    platform.threads(),
+    Math.floor(length / SHORTEST_RANGE),
+    Math.floor(nanoseconds / WORTH_A_TILE_NS),
+  );
   const tiles = most > 1 && canUseThreads() && changing.every(isShared) ? most : 1;
   const input = { ...given, tiles };
   if (tiles === 1) return () => task.run(input, 0);

@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { koffi } from './koffi.js';
 
-const COLLECT_AFTER_BYTES = 150e6;
+const COLLECT_AFTER_BYTES = 80e6;
 const HUGE_PAGES_FROM_BYTES = 2 ** 22;
 const MADV_HUGEPAGE = 14;
 const PAGE_BYTES = 4096;
@@ -11,9 +11,15 @@ let collector: (() => void) | undefined;
 let allocatedBytes = 0;
 let collectedAt = 0;
 
-/** How much shared memory this thread has ever allocated. */
-export function bytesSoFar(): number {
-  return allocatedBytes;
+const counted = new WeakSet<ArrayBufferLike>();
+
+/** The size of the buffers within `value` that no earlier call has counted. */
+export function newBytesIn(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  if (!ArrayBuffer.isView(value)) return Object.values(value).reduce((total, part) => total + newBytesIn(part), 0);
+  if (counted.has(value.buffer)) return 0;
+  counted.add(value.buffer);
+  return value.buffer.byteLength;
 }
 
 /**

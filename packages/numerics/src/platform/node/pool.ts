@@ -2,7 +2,7 @@ import { MessageChannel, Worker } from 'node:worker_threads';
 import { addHolders } from '../../threads/job.js';
 import type { WorkerPool } from '../platform.js';
 import { threads } from './machine.js';
-import { bytesSoFar } from './memory.js';
+import { newBytesIn } from './memory.js';
 
 let current: WorkerPool | undefined;
 
@@ -19,6 +19,7 @@ function start(): WorkerPool {
   });
   supervisor.on('error', () => Atomics.add(deaths, 0, 1));
   supervisor.unref();
+  let sentBytes = 0;
   return {
     offer(job, count) {
       const chosen = channels.slice(0, count);
@@ -26,8 +27,9 @@ function start(): WorkerPool {
         if (addHolders(job, 0) >= chosen.length) return;
         addHolders(job, chosen.length);
       }
+      sentBytes += newBytesIn(job.input);
       chosen.forEach(({ port1 }, index) => {
-        port1.postMessage({ job, allocated: bytesSoFar() });
+        port1.postMessage({ job, allocated: sentBytes });
         Atomics.add(offers, index, 1);
       });
     },

@@ -5,7 +5,10 @@ const { ports, deaths, offers } = workerData as { ports: MessagePort[]; deaths: 
 const flagDeath = (): number => Atomics.add(deaths, 0, 1);
 
 for (const [index, port] of ports.entries()) {
-  new Worker(new URL('./worker.js', import.meta.url), { workerData: { bochnerJobs: port, offers: offers.subarray(index) }, transferList: [port] })
+  new Worker(new URL('./worker.js', import.meta.url), {
+    workerData: { bochnerJobs: port, offers: offers.subarray(index) },
+    transferList: [port],
+  })
     .on('error', flagDeath)
     .on('exit', flagDeath);
 }

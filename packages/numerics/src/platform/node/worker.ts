@@ -31,7 +31,7 @@ function release(isReleased: (job: Job, index: number) => boolean): void {
 
 /** Serves the held jobs until another is offered, or until they have been quiet for a moment. */
 function watch(): void {
-  for (let end = performance.now() + SPIN_MS; held.length > 0 && Atomics.load(offers, 0) <= received; ) {
+  for (let end = performance.now() + SPIN_MS; held.length > 0 && Atomics.load(offers, 0) <= received;) {
     const open = held.find(hasTiles);
     if (open) work(open);
     const now = performance.now();
