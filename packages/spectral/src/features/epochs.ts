@@ -1,0 +1,133 @@
+import { copyOf, extent, is, readOptions, requireMemory, type Result, resultOf } from '@bochner/numerics';
+import { hasGaps, Series, type SeriesInput, toSeries } from '../series.js';
+
+export interface EpochOptions {
+  /** In the series' unit of time. */
+  duration: number;
+  /** The time that neighbouring epochs share. Default 0. */
+  overlap?: number;
+  /** Leaves out an epoch in which a channel spans more than this, as a blink makes it. Default: no limit. */
+  maxRange?: number;
+  /** Leaves out an epoch in which a channel stands still for more than this share of it. Default 0.1. */
+  maxFlat?: number;
+  /** For plain arrays. Default 1. */
+  fs?: number;
+}
+
+/** Equal stretches of one or more channels. */
+export interface Epochs extends Result<'epochs'> {
+  duration: number;
+  /** When each epoch begins. */
+  starts: Float64Array;
+  channels: string[];
+  /** `series[channel][epoch]`. Each channel keeps its own rate and unit. */
+  series: Series[][];
+  /** The epochs that were not kept, with the first channel at fault. */
+  leftOut: { start: number; channel: string; reason: Fault }[];
+}
+
+const RULES = {
+  duration: is.positive.needed(),
+  overlap: is.nonNegative.or(0),
+  maxRange: is.positive,
+  maxFlat: is.numberThat('a share from 0 to 1', (value) => value >= 0 && value <= 1).or(0.1),
+  fs: is.positive,
+};
+
+const FAULTS = { gap: 'a gap', flat: 'a flat stretch (see maxFlat)', range: 'a range above maxRange' };
+type Fault = keyof typeof FAULTS;
+
+// Shorter runs of equal samples come from rounding.
+const SHORTEST_FLAT = 10;
+const SLACK = 1e-6;
+
+function longestRun(values: Float64Array): number {
+  let longest = 1;
+  for (let t = 1, run = 1; t < values.length; t++) {
+    run = values[t] === values[t - 1] ? run + 1 : 1;
+    if (run > longest) longest = run;
+  }
+  return longest;
+}
+
+function faultOf(values: Float64Array, maxFlat: number, maxRange?: number): Fault | undefined {
+  if (hasGaps(values)) return 'gap';
+  if (longestRun(values) > Math.max(SHORTEST_FLAT, maxFlat * values.length)) return 'flat';
+  if (maxRange === undefined) return undefined;
+  const [low, high] = extent(values);
+  return high - low > maxRange ? 'range' : undefined;
+}
+
+function channelsOf(data: SeriesInput | readonly SeriesInput[], fs?: number): Series[] {
+  const isSeveral = Array.isArray(data) && typeof data[0] === 'object';
+  const sources = ((isSeveral ? data : [data]) as SeriesInput[]).map((input) => toSeries('epochs', input, fs));
+  const unlike = sources.find(({ timeUnit }) => timeUnit !== sources[0].timeUnit);
+  if (!unlike) return sources;
+  throw new RangeError(
+    `epochs: the channels must share a unit of time, got ${sources[0].timeUnit ?? 'none'} and ${unlike.timeUnit ?? 'none'}.`,
+  );
+}
+
+function summaryOf(leftOut: Epochs['leftOut']): string {
+  const parts = Object.entries(FAULTS).flatMap(([fault, wording]) => {
+    const own = leftOut.filter(({ reason }) => reason === fault);
+    const channels = [...new Set(own.map(({ channel }) => channel))];
+    const where = channels.length > 3 ? `${channels.length} channels` : channels.join(', ');
+    return own.length > 0 ? [`${own.length} for ${wording} in ${where}`] : [];
+  });
+  return parts.join('; ');
+}
+
+/**
+ * Cuts a series, or a list of channels, into epochs on one grid over the time that all cover. An incomplete last one is
+ * dropped. So is one with a gap or a flat stretch, such as the padding at the end of an EDF file.
+ */
+export function epochs(data: SeriesInput | readonly SeriesInput[], options: EpochOptions): Epochs {
+  const { duration, overlap, maxRange, maxFlat, fs } = readOptions('epochs', options, RULES);
+  const sources = channelsOf(data, fs);
+  const channels = sources.map(({ name }, index) => name ?? `channel ${index + 1}`);
+  const [slowest] = extent(sources.map((source) => source.fs));
+  const step = duration - overlap;
+  if (duration * slowest < 2 || step * slowest < 1 - SLACK) {
+    throw new RangeError(
+      `epochs: at fs ${slowest}, duration must be at least ${2 / slowest} and exceed overlap by ${1 / slowest}, got ${duration} and ${overlap}.`,
+    );
+  }
+  const [, begin] = extent(sources.map(({ start }) => start));
+  const [end] = extent(sources.map((source) => source.start + source.values.length / source.fs));
+  const count = Math.floor((end - begin - duration) / step + SLACK) + 1;
+  if (count < 1) {
+    throw new RangeError(
+      `epochs: duration must be at most the ${end - begin} ${sources[0].timeUnit ?? 'unit'}s that the data cover, got ${duration}.`,
+    );
+  }
+  const samples = sources.reduce((total, source) => total + count * duration * source.fs, 0);
+  requireMemory(`epochs: ${count} epochs`, samples, 'Use less overlap, or fewer channels.');
+
+  const [starts, leftOut]: [number[], Epochs['leftOut']] = [[], []];
+  const series = sources.map((): Series[] => []);
+  for (let index = 0; index < count; index++) {
+    const start = begin + index * step;
+    const cuts = sources.map((source) => {
+      const length = Math.floor(duration * source.fs + SLACK);
+      const first = Math.min(Math.round((start - source.start) * source.fs), source.values.length - length);
+      return { values: source.values.subarray(first, first + length), start: source.start + first / source.fs };
+    });
+    const faults = cuts.map(({ values }) => faultOf(values, maxFlat, maxRange));
+    const faulty = faults.findIndex(Boolean);
+    if (faulty >= 0) {
+      leftOut.push({ start, channel: channels[faulty], reason: faults[faulty]! });
+      continue;
+    }
+    starts.push(start);
+    cuts.forEach((cut, channel) =>
+      series[channel].push(new Series(cut.values.slice(), { ...sources[channel], start: cut.start })),
+    );
+  }
+  if (starts.length === 0) throw new RangeError(`epochs: every epoch was left out: ${summaryOf(leftOut)}.`);
+  const warnings = [
+    ...new Set(sources.flatMap((source) => source.warnings)),
+    ...(leftOut.length > 0 ? [`Of ${count} epochs, left out ${summaryOf(leftOut)}.`] : []),
+  ];
+  return { ...resultOf('epochs', warnings), duration, starts: copyOf(starts), channels, series, leftOut };
+}
