@@ -114,16 +114,30 @@ function toRows(name: string, input: ArrayInput): NDArray {
   return array.data.length === 0 && array.shape.length > 1 ? array : toExamples(name, array);
 }
 
+/** Catches `{ ...data, labels }`, whose `y` would still teach the old labels. */
+function requireAgreement(caller: string, y: NDArray, labels: readonly Label[], classes: readonly Label[]): void {
+  const places = classIndices(caller, labels, classes);
+  if (classes.length < 2 || y.shape[1] !== classes.length || !y.data.every((value) => value === 0 || value === 1))
+    return;
+  const row = places.findIndex((place, index) => y.data[index * classes.length + place] === 0);
+  if (row < 0) return;
+  throw new RangeError(
+    `${caller}: labels[${row}] is ${describe(labels[row])}, but that row of y marks another class. Leave y out to have it made from the labels.`,
+  );
+}
+
 /** Checks the parts of a data set against each other, and fills in those that follow from the rest. */
 export function toDataset(caller: string, parts: DatasetParts): Dataset {
+  if (parts?.x === undefined)
+    throw new TypeError(`${caller}: expected a data set, { x, labels } or { x, y }, got ${describe(parts)}.`);
   const given = readOptions(caller, parts, RULES);
   const { data, shape } = toRows(`${caller}: x`, given.x);
   const [count] = shape;
   const labels = given.labels && toLabels(`${caller}: labels`, given.labels, count);
   const classes = labels && (given.classes ? Array.from(given.classes) : classesOf(labels));
   const y = given.y ? toRows(`${caller}: y`, given.y) : labels ? oneHot(caller, labels, classes!) : zeros([count, 0]);
-  if (y.shape[0] !== count)
-    throw new RangeError(`${caller}: there are ${count} examples in x but ${y.shape[0]} in y.`);
+  if (y.shape[0] !== count) throw new RangeError(`${caller}: there are ${count} examples in x but ${y.shape[0]} in y.`);
+  if (given.y && labels) requireAgreement(caller, y, labels, classes!);
   if (given.features && given.features.length !== shape.at(-1))
     throw new RangeError(`${caller}: x has ${shape.at(-1)} columns, but features names ${given.features.length}.`);
   return {
@@ -138,11 +152,12 @@ export function toDataset(caller: string, parts: DatasetParts): Dataset {
   };
 }
 
+/** The data set that these parts make. */
+export type DatasetOf<Parts> = Parts extends { labels: ArrayLike<Label> } ? LabelledDataset : Dataset;
+
 /** A data set of your own arrays. With `labels`, the targets `y` are their one-hot rows. */
-export function dataset(parts: DatasetParts & { labels: ArrayLike<Label> }): LabelledDataset;
-export function dataset(parts: DatasetParts): Dataset;
-export function dataset(parts: DatasetParts): Dataset {
-  return toDataset('dataset', parts);
+export function dataset<Parts extends DatasetParts>(parts: Parts): DatasetOf<Parts> {
+  return toDataset('dataset', parts) as DatasetOf<Parts>;
 }
 
 /** The examples at these indices. The classes stay those of the whole. */

@@ -1,4 +1,5 @@
+export { eegAlzheimer, type EegFeature } from './builtin/eeg.js';
 export { mnist, type MnistOptions } from './builtin/mnist.js';
-export { co2, sunspots } from './builtin/series.js';
+export { co2, type CreditedSeries, elNino, sunspots } from './builtin/series.js';
 export * from './files/index.js';
 export * from './portable.js';

@@ -10,6 +10,10 @@ export function plural(timeUnit = 'sample'): string {
   return `${timeUnit}s`;
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural(noun)}`;
+}
+
 export function frequencyUnit(timeUnit = 'sample'): string {
   return timeUnit === 'second' ? 'Hz' : `cycles per ${timeUnit}`;
 }
@@ -40,7 +44,7 @@ function intervalLine(name: string, values: Interval, level: number, unit?: stri
   return `${name.padEnd(12)}${median}${unit ? ` ${unit}` : ''}  (${percent(level)} interval ${lower} to ${upper})`;
 }
 
-function withWarnings(paragraphs: string[], results: readonly Result[]): string {
+export function withWarnings(paragraphs: string[], results: readonly Result[]): string {
   const warnings = [...new Set(results.flatMap((result) => result.warnings))];
   return [paragraphs.join('\n\n'), ...warnings.map((warning) => `Note: ${warning}`)].join('\n');
 }

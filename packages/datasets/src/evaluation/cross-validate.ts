@@ -1,0 +1,94 @@
+import {
+  describe,
+  type Label,
+  type NDArray,
+  pickRows,
+  type Result,
+  resultOf,
+  withProgress,
+  zeros,
+} from '@bochner/numerics';
+import { type DatasetOf, type DatasetParts, toDataset } from '../dataset.js';
+import { planOf, type SplitMethod, type SplitsOptions } from './plan.js';
+import { isModel, type Model, type Predictions, predictionsOf } from './predictions.js';
+import { type Measures, measuresOf } from './score.js';
+import { splitAt } from './split.js';
+
+/** Its own scores are those of all held-out predictions together. */
+export interface CrossValidation extends Result<'crossValidation'>, Measures {
+  method: SplitMethod;
+  /** Whether each group stayed on one side. */
+  grouped: boolean;
+  /** The scores of each split, with the groups that it tested on. */
+  folds: (Measures & { groups?: Label[] })[];
+  /** All predictions, split after split. `rows` gives the place in the data of each. */
+  heldOut: Predictions & { rows: Int32Array };
+}
+
+// A model's warning may quote a figure that differs from split to split.
+const MOST_WARNINGS = 5;
+
+function stacked(parts: (NDArray | undefined)[]): NDArray | undefined {
+  if (!parts.every((part) => part !== undefined)) return undefined;
+  const whole = zeros([parts.reduce((rows, { shape }) => rows + shape[0], 0), parts[0].shape[1]]);
+  parts.reduce((offset, { data }) => (whole.data.set(data, offset), offset + data.length), 0);
+  return whole;
+}
+
+/**
+ * Calls `fit` on the training part of each split, and scores the model that it returns on the rest. The default is five
+ * folds that keep groups whole. Whatever is learnt from data, such as a choice of columns, belongs inside `fit`.
+ */
+export function crossValidate<Parts extends DatasetParts>(
+  data: Parts,
+  fit: (train: DatasetOf<Parts>, index: number) => Model,
+  options: SplitsOptions = {},
+): CrossValidation {
+  const whole = toDataset('crossValidate', data);
+  if (typeof fit !== 'function')
+    throw new TypeError(`crossValidate: fit must be a function from training data to a model, got ${describe(fit)}.`);
+  if (whole.y.data.length === 0) throw new RangeError('crossValidate: the data have neither labels nor y to score on.');
+  const plan = planOf('crossValidate', whole, options);
+  const warnings = new Set<string>();
+  const results = withProgress('Cross-validating', (report) =>
+    Array.from({ length: plan.count }, (_, index) => {
+      report(index / plan.count);
+      const { train, test, rows, warnings: doubts } = splitAt(whole, plan, index);
+      let model: Model;
+      try {
+        model = fit(train as DatasetOf<Parts>, index);
+      } catch (error) {
+        if (error instanceof RangeError)
+          error.message += ` (In split ${index + 1} of ${plan.count}. ${doubts.join(' ')}`.trimEnd() + ')';
+        throw error;
+      }
+      if (!isModel(model))
+        throw new TypeError(
+          `crossValidate: fit must return a model with predict, or a function, got ${describe(model)}.`,
+        );
+      for (const warning of [...doubts, ...((model as Partial<Result>).warnings ?? [])]) warnings.add(warning);
+      const { data: scored, predictions } = predictionsOf('crossValidate', test, model);
+      const fold = { ...measuresOf(scored, predictions), groups: test.groups && [...new Set(test.groups)] };
+      return { rows: rows.test, predictions, fold };
+    }),
+  );
+  const all = results.map(({ predictions }) => predictions);
+  const rows = Int32Array.from(results.flatMap((result) => Array.from(result.rows)));
+  const heldOut = {
+    rows,
+    labels: all.every(({ labels }) => labels) ? all.flatMap(({ labels }) => labels!) : undefined,
+    probabilities: stacked(all.map(({ probabilities }) => probabilities)),
+    mean: stacked(all.map(({ mean }) => mean)),
+    std: stacked(all.map(({ std }) => std)),
+  };
+  const { y, labels, classes } = whole;
+  const truth = { y: pickRows(y, rows), labels: labels && Array.from(rows, (row) => labels[row]), classes };
+  return {
+    ...resultOf('crossValidation', [...warnings].slice(0, MOST_WARNINGS)),
+    ...measuresOf(truth, heldOut),
+    method: plan.method,
+    grouped: plan.grouped,
+    folds: results.map(({ fold }) => fold),
+    heldOut,
+  };
+}

@@ -1,0 +1,124 @@
+// The usual scores, as scikit-learn defines them.
+import {
+  argsort,
+  blockOf,
+  type Label,
+  mean,
+  type NDArray,
+  rowOf,
+  squaredDistance,
+  sum,
+  tabulate,
+  transpose,
+  zeros,
+} from '@bochner/numerics';
+
+export interface LabelScores {
+  accuracy: number;
+  /** The mean recall of the classes that occur. */
+  balancedAccuracy: number;
+  /** The mean over the classes that occur or are predicted. */
+  f1: number;
+  /** A class that is never predicted has precision 0, and one that never occurs has recall 0. */
+  byClass: { label: Label; count: number; precision: number; recall: number; f1: number }[];
+  /** Counts, with the true class as the row and the predicted one as the column, in the order of `byClass`. */
+  confusion: NDArray;
+}
+
+export interface ProbabilityScores {
+  logLoss: number;
+  /** The squared error of the probabilities, summed over the classes, and halved if there are two. */
+  brier: number;
+  /** The area under the ROC curve of each class against the rest, averaged. Absent if only one class occurs. */
+  auc?: number;
+}
+
+/** Each is found for each output, and then averaged. */
+export interface ValueScores {
+  mse: number;
+  rmse: number;
+  mae: number;
+  /** Of the outputs that vary. Absent if none does. */
+  r2?: number;
+}
+
+function average(values: number[]): number | undefined {
+  return values.length > 0 ? mean(Float64Array.from(values)) : undefined;
+}
+
+/** `truth` and `predicted` are places among `classes`. */
+export function labelScores(truth: Int32Array, predicted: Int32Array, classes: readonly Label[]): LabelScores {
+  const confusion = zeros([classes.length, classes.length]);
+  for (let row = 0; row < truth.length; row++) confusion.data[truth[row] * classes.length + predicted[row]]++;
+  const [byTruth, byPrediction] = [blockOf(confusion), transpose(blockOf(confusion))];
+  const tallies = classes.map((label, place) => ({
+    label,
+    right: confusion.get(place, place),
+    count: sum(rowOf(byTruth, place)),
+    claimed: sum(rowOf(byPrediction, place)),
+  }));
+  const byClass = tallies.map(({ label, right, count, claimed }) => ({
+    label,
+    count,
+    precision: right / (claimed || 1),
+    recall: right / (count || 1),
+    f1: (2 * right) / (count + claimed || 1),
+  }));
+  return {
+    accuracy: tallies.reduce((total, { right }) => total + right, 0) / truth.length,
+    balancedAccuracy: average(byClass.filter(({ count }) => count > 0).map(({ recall }) => recall))!,
+    f1: average(byClass.filter(({ count }, place) => count + tallies[place].claimed > 0).map(({ f1 }) => f1))!,
+    byClass,
+    confusion,
+  };
+}
+
+/** The chance that an example of the class `place` outranks one of another, with ties as half. */
+function areaUnderRoc(ranking: Float64Array, truth: Int32Array, place: number): number {
+  const order = argsort(ranking);
+  let [wins, positives, negatives] = [0, 0, 0];
+  for (let from = 0, to = 0; from < order.length; from = to) {
+    let tied = 0;
+    for (; to < order.length && ranking[order[to]] === ranking[order[from]]; to++)
+      tied += +(truth[order[to]] === place);
+    const others = to - from - tied;
+    wins += tied * (negatives + others / 2);
+    positives += tied;
+    negatives += others;
+  }
+  return wins / (positives * negatives);
+}
+
+export function probabilityScores(truth: Int32Array, probabilities: NDArray): ProbabilityScores {
+  const { data, rows, columns } = blockOf(probabilities);
+  const ofTruth = tabulate(rows, (row) => data[row * columns + truth[row]]);
+  const errors = data.slice();
+  truth.forEach((place, row) => (errors[row * columns + place] -= 1));
+  const byClass = transpose(blockOf(probabilities));
+  const present = [...new Set(truth)];
+  return {
+    logLoss: -mean(ofTruth.map((probability) => Math.log(Math.max(probability, Number.EPSILON)))),
+    brier: sum(errors.map((error) => error * error)) / rows / (columns === 2 ? 2 : 1),
+    auc: average(present.length < 2 ? [] : present.map((place) => areaUnderRoc(rowOf(byClass, place), truth, place))),
+  };
+}
+
+export function valueScores(truth: NDArray, predicted: NDArray): ValueScores {
+  const [wanted, got] = [transpose(blockOf(truth)), transpose(blockOf(predicted))];
+  const errors = tabulate(
+    wanted.rows,
+    (output) => squaredDistance(rowOf(wanted, output), rowOf(got, output)) / wanted.columns,
+  );
+  const explained = Array.from(errors, (error, output) => {
+    const values = rowOf(wanted, output);
+    if (values.every((value) => value === values[0])) return [];
+    const centre = mean(values);
+    return [1 - error / mean(values.map((value) => (value - centre) ** 2))];
+  });
+  return {
+    mse: mean(errors),
+    rmse: mean(errors.map(Math.sqrt)),
+    mae: mean(truth.data.map((value, at) => Math.abs(value - predicted.data[at]))),
+    r2: average(explained.flat()),
+  };
+}

@@ -1,0 +1,121 @@
+// The many forms that a model's answer takes, brought to one.
+import {
+  argmax,
+  type ArrayInput,
+  blockOf,
+  describe,
+  type Examples,
+  isList,
+  type Label,
+  NDArray,
+  rowOf,
+  sum,
+  toExamples,
+  zeros,
+} from '@bochner/numerics';
+import { classesOf, classIndices, type Dataset, toLabels } from '../dataset.js';
+
+interface Fields {
+  labels?: ArrayLike<Label>;
+  /** One example a row, one class a column. */
+  probabilities?: ArrayInput;
+  /** The label of each column. Default: the model's classes, or else the data's. */
+  classes?: readonly Label[];
+  mean?: ArrayInput;
+  std?: ArrayInput;
+}
+
+/** What a `predict` returns, or a plain list of labels, or outputs with one example a row. */
+export type Answer = Fields | ArrayLike<Label> | ArrayInput;
+
+/** A fitted classifier or regression, or a function from inputs to an answer. */
+export type Model = { predict(x: Examples): Answer; classes?: readonly Label[] } | ((x: Examples) => Answer);
+
+/** What was predicted, one example a row. The columns of `probabilities` are the classes of the data. */
+export interface Predictions {
+  labels?: Label[];
+  probabilities?: NDArray;
+  mean?: NDArray;
+  std?: NDArray;
+}
+
+export function isModel(value: unknown): value is Model {
+  return typeof value === 'function' || typeof (value as { predict?: unknown })?.predict === 'function';
+}
+
+function fieldsOf(caller: string, answer: Answer, data: Dataset): Fields {
+  if (typeof answer === 'object' && answer !== null) {
+    if (isList(answer))
+      return data.labels && !isList(answer[0]) ? { labels: answer as Label[] } : { mean: answer as ArrayInput };
+    if ('shape' in answer || 'to1DArray' in answer) return { mean: answer };
+    const { labels, probabilities, mean } = answer as Fields;
+    if (labels ?? probabilities ?? mean) return answer as Fields;
+  }
+  throw new TypeError(
+    `${caller}: a prediction is { labels, probabilities }, { mean }, a list of labels or an array of outputs, got ${describe(answer)}.`,
+  );
+}
+
+function rowsFor(name: string, input: ArrayInput, count: number, columns: number): NDArray {
+  const { data, shape } = toExamples(name, input);
+  if (shape[0] === count && data.length === count * columns) return new NDArray(data, [count, columns]);
+  throw new RangeError(`${name} must have the shape [${count}, ${columns}], got [${shape.join(', ')}].`);
+}
+
+/** `own` are the classes that the model knows, which lack any that had no training example. */
+function alignedProbabilities(caller: string, input: ArrayInput, data: Dataset, own: readonly Label[]): NDArray {
+  const [count, classes] = [data.x.shape[0], data.classes!];
+  const given = blockOf(rowsFor(`${caller}: the probabilities`, input, count, own.length));
+  const places = classIndices(caller, own, classes);
+  const aligned = zeros([count, classes.length]);
+  for (let row = 0; row < count; row++) {
+    const values = rowOf(given, row);
+    if (Math.abs(sum(values) - 1) > 1e-4 || values.some((value) => value < 0))
+      throw new RangeError(
+        `${caller}: probabilities must be at least 0 and sum to 1, but row ${row} is ${describe(values)}.`,
+      );
+    for (let column = 0; column < own.length; column++)
+      aligned.data[row * classes.length + places[column]] = values[column];
+  }
+  return aligned;
+}
+
+function checkedLabels(caller: string, given: ArrayLike<Label>, { labels, classes }: Dataset): Label[] {
+  const predicted = toLabels(`${caller}: the predicted labels`, given, labels!.length);
+  const [known, types] = [new Set(classes), new Set(classes!.map((label) => typeof label))];
+  const alien = predicted.find(
+    (label) =>
+      !known.has(label) && (!types.has(typeof label) || (typeof label === 'number' && !Number.isInteger(label))),
+  );
+  if (alien === undefined) return predicted;
+  throw new RangeError(
+    `${caller}: the prediction ${describe(alien)} is no label like the classes, ${describe(classes)}. Give labels, or one output for each class.`,
+  );
+}
+
+/** `data` with any further classes that the model knows, and what the model or the answer predicts for it. */
+export function predictionsOf(
+  caller: string,
+  given: Dataset,
+  source: Model | Answer,
+): { data: Dataset; predictions: Predictions } {
+  const answer = !isModel(source) ? source : typeof source === 'function' ? source(given.x) : source.predict(given.x);
+  const fields = fieldsOf(caller, answer, given);
+  const [count, outputs] = [given.x.shape[0], blockOf(given.y).columns];
+  const [mean, std] = (['mean', 'std'] as const).map(
+    (name) => fields[name] && rowsFor(`${caller}: the predicted ${name}`, fields[name], count, outputs),
+  );
+  if (!given.labels || !given.classes) {
+    if (mean) return { data: given, predictions: { mean, std } };
+    throw new RangeError(`${caller}: the prediction is of classes, but the data have no labels.`);
+  }
+  const own = fields.classes ?? (source as Fields).classes ?? given.classes;
+  const further = classesOf(own).filter((label) => !given.classes!.includes(label));
+  const data = { ...given, classes: [...given.classes, ...further] };
+  const probabilities = fields.probabilities && alignedProbabilities(caller, fields.probabilities, data, own);
+  const ranking = probabilities ?? (outputs === given.classes.length ? mean : undefined);
+  const labels = fields.labels
+    ? checkedLabels(caller, fields.labels, data)
+    : ranking && Array.from({ length: count }, (_, row) => data.classes[argmax(rowOf(blockOf(ranking), row))]);
+  return { data, predictions: { labels, probabilities, mean, std } };
+}

@@ -1,0 +1,70 @@
+// Made-up series whose spectrum is known.
+import { is, random, readOptions } from '@bochner/numerics';
+import { arma, type ArmaModel, Series } from '@bochner/spectral';
+
+export interface ExponentialProcessOptions {
+  /** In samples. Default 10. */
+  lengthScale?: number;
+  /** Of the process without the noise. Default 1. */
+  variance?: number;
+  /** The standard deviation of white noise on top. Default 0. */
+  noise?: number;
+}
+
+/**
+ * The Gaussian process with covariance variance · exp(−|τ|/lengthScale), sampled with noise. That is exactly an
+ * ARMA(1, 1) process, so the result has `simulate` and the true `psd`.
+ */
+export function exponentialProcess(options: ExponentialProcessOptions = {}): ArmaModel {
+  const { lengthScale, variance, noise } = readOptions('exponentialProcess', options, {
+    lengthScale: is.positive.or(10),
+    variance: is.positive.or(1),
+    noise: is.nonNegative.or(0),
+  });
+  const rho = Math.exp(-1 / lengthScale);
+  // xₜ − ρxₜ₋₁ is a moving average with these covariances at lags 0 and 1.
+  const [own, lagged] = [variance * (1 - rho ** 2) + noise ** 2 * (1 + rho ** 2), -rho * noise ** 2];
+  const innovation = (own + Math.sqrt((own - 2 * lagged) * (own + 2 * lagged))) / 2;
+  return arma({ ar: [rho], ma: noise > 0 ? [lagged / innovation] : [], variance: innovation });
+}
+
+export interface TonesOptions {
+  /** In units of time. */
+  periods: readonly number[];
+  /** Default: all 1. */
+  amplitudes?: readonly number[];
+  /** The standard deviation of white noise on top. Default 0.1. */
+  noise?: number;
+  /** In samples. Default 1,000. */
+  length?: number;
+  /** Samples per unit of time. Default 1. */
+  fs?: number;
+  timeUnit?: string;
+  seed?: number;
+}
+
+/** A sum of sinusoids with random phases, in noise. */
+export function tones(options: TonesOptions): Series {
+  const { periods, amplitudes, noise, length, seed, ...clock } = readOptions('tones', options, {
+    periods: is.listOf(is.positive).needed(),
+    amplitudes: is.listOf(is.nonNegative),
+    noise: is.nonNegative.or(0.1),
+    length: is.integer(2, 2 ** 28).or(1000),
+    fs: is.positive.or(1),
+    timeUnit: is.text,
+    seed: is.seed,
+  });
+  if (amplitudes && amplitudes.length !== periods.length)
+    throw new RangeError(`tones: there are ${periods.length} periods but ${amplitudes.length} amplitudes.`);
+  const aliased = periods.find((period) => period * clock.fs <= 2);
+  if (aliased)
+    throw new RangeError(`tones: a period must exceed two samples, ${2 / clock.fs}, got ${aliased}. Raise fs.`);
+  const source = random(seed);
+  const values = source.normals(length);
+  for (let t = 0; t < length; t++) values[t] *= noise;
+  periods.forEach((period, index) => {
+    const [amplitude, phase] = [amplitudes?.[index] ?? 1, source.uniform()];
+    for (let t = 0; t < length; t++) values[t] += amplitude * Math.cos(2 * Math.PI * (t / (period * clock.fs) + phase));
+  });
+  return new Series(values, clock);
+}

@@ -1,0 +1,61 @@
+import type { Label, NDArray, Result } from '@bochner/numerics';
+import type { Epochs } from '@bochner/spectral';
+import { counted, withWarnings } from '../wording.js';
+
+/** What is read of a data set. Its package lies beside this one, and cannot be imported. */
+interface Examples extends Result {
+  x: NDArray;
+  y: NDArray;
+  labels?: readonly Label[];
+  classes?: readonly Label[];
+  groups?: readonly Label[];
+  features?: readonly string[];
+  credit?: { source: string; licence: string; citation: string };
+}
+
+const MOST_LISTED = 10;
+
+function listed(items: readonly string[]): string {
+  return items.length > MOST_LISTED ? `${items.slice(0, 4).join(', ')}, …, ${items.at(-1)}` : items.join(', ');
+}
+
+function contents({ x, y, labels, classes, groups }: Examples): string {
+  const [count, ...shape] = x.shape;
+  const tallies = new Map(classes?.map((label) => [label, 0]));
+  for (const label of labels ?? []) tallies.set(label, tallies.get(label)! + 1);
+  const size = shape.length === 1 ? counted(shape[0], 'feature') : `shape ${shape.join(' × ')}`;
+  const grouping = groups ? `, in ${counted(new Set(groups).size, 'group')}` : '';
+  const targets = labels
+    ? `Classes: ${listed([...tallies].map(([label, tally]) => `${label} (${tally})`))}.`
+    : `${counted(y.shape[1], 'target')}.`;
+  return `${counted(count, 'example')} of ${size}${grouping}. ${targets}`;
+}
+
+export function describeDatasets(datasets: readonly Examples[]): string {
+  const paragraphs = datasets.map((data) => {
+    const { features, credit } = data;
+    return [
+      contents(data),
+      features && `Features  ${listed(features)}`,
+      credit && `Source    ${credit.source}\nLicence   ${credit.licence}\nCite      ${credit.citation}`,
+    ]
+      .filter(Boolean)
+      .join('\n');
+  });
+  return withWarnings(paragraphs, datasets);
+}
+
+export function describeSplits(splits: readonly (Result & { train: Examples; test: Examples })[]): string {
+  return withWarnings(
+    splits.map(({ train, test }) => `Train  ${contents(train)}\nTest   ${contents(test)}`),
+    splits,
+  );
+}
+
+export function describeEpochs(cuts: readonly Epochs[]): string {
+  const lines = cuts.map(({ starts, duration, channels, series: [[{ timeUnit = 'sample' }]] }) => {
+    const length = counted(Number(duration.toPrecision(6)), timeUnit);
+    return `${counted(starts.length, 'epoch')} of ${length}, in ${counted(channels.length, 'channel')}: ${listed(channels)}.`;
+  });
+  return withWarnings([lines.join('\n')], cuts);
+}
