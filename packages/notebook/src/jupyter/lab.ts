@@ -1,23 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { environmentFolder, homeFolder } from '@bochner/numerics/node';
-import { installation, KERNEL_COMMAND, KERNEL_SPEC } from '../installation.js';
+import { KERNEL_SPEC } from '../installation.js';
+import { writeJupyterData } from './data.js';
 import { ensureJupyterLab } from './setup.js';
-
-/** Writes the kernel's spec and the extension to a folder that Jupyter can be pointed at. */
-export async function writeJupyterData(folder: string): Promise<void> {
-  const { name, ...spec } = KERNEL_SPEC;
-  await mkdir(join(folder, 'kernels', name), { recursive: true });
-  await writeFile(
-    join(folder, 'kernels', name, 'kernel.json'),
-    JSON.stringify({ ...spec, argv: [...KERNEL_COMMAND, '{connection_file}'], interrupt_mode: 'message' }),
-  );
-  await cp(join(installation.root, 'labextension/dist'), join(folder, 'labextensions/@bochner/labextension'), {
-    recursive: true,
-  });
-}
 
 /** Runs JupyterLab on loopback with the Bochner kernel and extension, and returns its exit code. `args` go to JupyterLab. */
 export async function runLab(args: readonly string[]): Promise<number> {

@@ -15,14 +15,29 @@ export async function ensureBlas(): Promise<void> {
   });
 }
 
-function usersJupyterLab(): string | undefined {
-  const commands = which.sync('jupyter-lab', { all: true, nothrow: true }) ?? [];
-  return commands.find((command) => /^4\./m.test(spawnSync(command, ['--version'], { encoding: 'utf8' }).stdout ?? ''));
+export interface Lab {
+  command: string;
+  version: string;
+}
+
+/** Nothing, unless `command` is JupyterLab 4. */
+export function labAt(command: string): Lab | undefined {
+  const version = /^4\.\S+/m.exec(spawnSync(command, ['--version'], { encoding: 'utf8' }).stdout ?? '')?.[0];
+  return version ? { command, version } : undefined;
+}
+
+export function usersJupyterLab(): Lab | undefined {
+  for (const command of which.sync('jupyter-lab', { all: true, nothrow: true }) ?? []) {
+    const lab = labAt(command);
+    if (lab) return lab;
+  }
+  return undefined;
 }
 
 /** The command that starts JupyterLab 4: the user's own, or else a private one. */
 export async function ensureJupyterLab(): Promise<string> {
-  const command = usersJupyterLab() ?? (await ensureEnvironment(environmentFolder(), { JupyterLab }))('jupyter-lab');
+  const command =
+    usersJupyterLab()?.command ?? (await ensureEnvironment(environmentFolder(), { JupyterLab }))('jupyter-lab');
   await ensureBlas();
   return command;
 }
