@@ -1,1 +1,1 @@
-export { type Figure, plot, type PlotOptions, type Plottable, save } from '@bochner/views';
+export { chart, type ChartOptions, type Figure, plot, type PlotOptions, type Plottable, save } from '@bochner/views';

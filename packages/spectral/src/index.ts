@@ -29,6 +29,7 @@ export { yuleWalker } from './classical/yule-walker.js';
 export type { Detrend, Trend } from './detrend.js';
 export type { NutsPrior } from './mcmc/ar.js';
 export type { BandPower } from './posterior/band-power.js';
+export { bandsOf, cellPowersOf, drawnSpectraOf } from './posterior/ensemble.js';
 export type { Draws } from './posterior/filters.js';
 export type { Coefficients, LagIntervals, Orders, Poles } from './posterior/parameters.js';
 export type { Peak, PeakOptions } from './posterior/peak.js';

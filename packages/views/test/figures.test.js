@@ -1,8 +1,25 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { toBundle } from '@bochner/views';
-import { bayesianAr, mlp, ndarray, periodogram, plot, random, save, series, sunspots } from 'bochner';
+import {
+  bayesianAr,
+  chart,
+  dataset,
+  linspace,
+  matern,
+  mlp,
+  ndarray,
+  periodogram,
+  plot,
+  random,
+  save,
+  series,
+  sunspots,
+  welch,
+} from 'bochner';
 import { expect, test } from 'vitest';
+import { sceneOf } from '../dist/scenes/index.js';
+import { galleryFigures } from '../../../scripts/gallery-examples.js';
 import { ROOT, temporaryFolder } from '../../../test/support/processes.js';
 
 const folder = temporaryFolder();
@@ -18,7 +35,7 @@ test('a figure saves in each format without a kernel', async () => {
   expect((await saved(figure, 'a.PNG')).subarray(1, 4).toString()).toBe('PNG');
   expect(String(await saved(figure, 'a.svg'))).toContain('>Frequency (cycles per year)<');
   expect(String(await saved(posterior, 'a.html'))).toMatch(/<svg.*Periodogram/s);
-  expect(JSON.parse(await saved(figure, 'a.vl.json')).title.text).toBe('Sunspots');
+  expect(JSON.parse(await saved(figure, 'a.vl.json')).title.text).toEqual(['Sunspots']);
   await expect(save(figure, join(folder, 'a.bmp'))).rejects.toThrow('must end in one of');
   await expect(save(figure, join(folder, 'no/a.svg'))).rejects.toThrow('its folder does not exist');
 });
@@ -42,22 +59,99 @@ test('an output has the widget data and three fallbacks', async () => {
   expect(await toBundle([])).toBeUndefined();
 });
 
-test('large results make outputs under 1 MB that keep a narrow peak and say that they are reduced', async () => {
-  const spectrum = periodogram(
-    random()
-      .normals(2 ** 21)
-      .map((noise, t) => noise + Math.sin(t)),
-  );
-  const matrix = mlp().ntk.gram(ndarray(random().normals(6000), [2000, 3]));
-  for (const result of [spectrum, matrix]) {
-    const bundle = await toBundle(result);
-    expect(JSON.stringify(bundle).length).toBeLessThan(1e6);
-    expect(bundle.data['text/plain']).toContain('is reduced from');
+test('every figure of the gallery has a text alternative, titled axes, a small output and room for itself', async () => {
+  for await (const [name, figure] of galleryFigures()) {
+    expect(figure.description.length, name).toBeGreaterThan(10);
+    for (const { x, y } of sceneOf(figure).panels) expect(x.title && y.title, name).toBeTruthy();
+    const bundle = await toBundle(JSON.parse(JSON.stringify(figure)));
+    expect(JSON.stringify(bundle, null, 1).length, name).toBeLessThan(
+      figure.warnings.join().includes('reduced') ? 1e6 : 4e5,
+    );
+    expect(bundle.metadata['image/png'].width, name).toBeLessThan(760);
   }
-  expect(Math.max(...plot(spectrum).view.curves[0].power)).toAgreeWith(
-    spectrum.power.reduce((a, b) => Math.max(a, b)),
-    1e-4,
-  );
+});
+
+test('options set the titles, ranges, scales, size and colours', async () => {
+  const options = {
+    xLabel: 'Across',
+    yLabel: 'Up',
+    xRange: [1800, 1850],
+    yRange: [1, 500],
+    scale: 'log',
+    width: 400,
+    colors: ['teal'],
+  };
+  const figure = plot(await sunspots(), options);
+  expect(sceneOf(figure).panels[0]).toMatchObject({
+    x: { title: 'Across', domain: [1800, 1850] },
+    y: { title: 'Up', domain: [1, 500], log: true },
+  });
+  const svg = String(await saved(figure, 'c.svg'));
+  expect(svg).toContain('stroke="teal"');
+  expect(Number(/width="(\d+)"/.exec(svg)[1])).toBeLessThan(420);
+  expect(() => plot(posterior, { colors: ['url(x)'] })).toThrow('a colour such as');
+  expect(() => plot(posterior, { xRange: [2, 1] })).toThrow('low < high');
+  expect(() => plot(mlp().ntk.gram([1, 2]), { difference: true })).toThrow('exactly two matrices');
+});
+
+test('side by side, results have a panel each and the same scales', () => {
+  const [low, high] = [series([0, 1, 0, 2, 0, 1, 3, 1]), series([50, 10, 60, 20, 40, 10, 30, 0])];
+  for (const results of [
+    { low, high },
+    { low: periodogram(low), high: periodogram(high) },
+  ]) {
+    const [first, second] = sceneOf(plot(results, { layout: 'sideBySide' })).panels;
+    expect([first.title, second.title]).toEqual(['low', 'high']);
+    expect([first.x.domain, first.y.domain, first.x.link]).toEqual([second.x.domain, second.y.domain, second.x.link]);
+  }
+});
+
+test('a chart draws rows in order of x, with gaps, and says what is wrong with bad ones', () => {
+  const rows = [{ t: 3, v: 1 }, { t: 1, v: 4 }, { t: 2 }];
+  const [{ x, y }] = sceneOf(chart(rows, { x: 't', y: 'v' })).panels[0].layers;
+  expect([[...x], [...y]]).toEqual([
+    [1, 2, 3],
+    [4, NaN, 1],
+  ]);
+  expect(() => chart(rows, { x: 'T', y: 'v' })).toThrow("no row has the field 'T'. The first has t, v.");
+  expect(() => chart([{ t: 1, v: '2' }], { x: 't', y: 'v' })).toThrow("'v' must hold numbers, got '2'");
+  expect(() => chart([], { x: 't', y: 'v' })).toThrow('expected a list of records');
+  expect(() => chart(rows, { x: 't', y: 'v', lower: 'v' })).toThrow('both lower and upper');
+  expect(() => chart([...rows, ...rows], { x: 't', y: 'v', mark: 'bar' })).toThrow('would hide each other');
+});
+
+test("a brush on a classical estimate reads the area under it, which for a tone is half its amplitude's square", () => {
+  const tone = linspace(0, 9999, 10000).map((t) => 3 * Math.sin(0.2 * Math.PI * t));
+  const { meter } = sceneOf(plot(welch(tone))).panels[0];
+  expect(meter.describe(meter.edges.indexOf(0.08), meter.edges.indexOf(0.12))).toEqual([
+    'Power from 0.08 to 0.12 cycles per sample',
+    'Welch: 4.5',
+  ]);
+});
+
+test("a brush on a posterior reads a lasting tone's power as bandPower does", () => {
+  const noise = random(3).normals(2000);
+  const fit = bayesianAr(noise.map((value, t) => 0.1 * value + 2 * Math.sin(0.2 * Math.PI * t)));
+  const { meter } = sceneOf(plot(fit)).panels[0];
+  const [, line] = meter.describe(meter.edges.indexOf(0.08), meter.edges.indexOf(0.12));
+  const [median, , lower, upper] = line.match(/[\d.]+/g).map(Number);
+  const whole = fit.bandPower({ frequency: [0.08, 0.12] });
+  expect(median).toAgreeWith(2, 0.01);
+  expect([lower, upper]).toAgreeWith([whole.lower, whole.upper], 0.01);
+});
+
+test('order by cluster gathers examples that lie together', () => {
+  const x = Array.from({ length: 30 }, (_, index) => 10 * (index % 3) + Math.sin(index) / 2);
+  const { raster } = sceneOf(plot(matern().gram(x), { order: 'cluster' })).panels[0];
+  const groups = x.map((_, row) => raster.place(row, 0)[0] % 3);
+  expect(groups.filter((group, row) => group !== groups[row - 1])).toHaveLength(3);
+});
+
+test('rows of unrelated features are not taken for pictures', () => {
+  const x = ndarray(random().normals(20 * 64), [20, 64]);
+  expect(plot(dataset({ x })).view.type).toBe('chart');
+  expect(plot(dataset({ x }), { imageShape: [8, 8] }).view.type).toBe('sheet');
+  expect(() => plot(dataset({ x }), { imageShape: [8, 9] })).toThrow('64 values in all');
 });
 
 test('results that share no axes are refused', () => {
@@ -79,6 +173,17 @@ test('degenerate results still draw', async () => {
     mlp().ntk.gram([0]),
     series([1, 1]),
     series([NaN, 1, NaN]),
+    dataset({ x: [1] }),
+    dataset({
+      x: [
+        [1, 1, 1],
+        [1, 1, 1],
+      ],
+      labels: ['a', 'a'],
+    }),
+    chart([{ x: 1, y: null }], { x: 'x', y: 'y', scale: 'log' }),
+    plot(series([0, -1]), { scale: 'log', xScale: 'log' }),
+    plot(periodogram([1, 3, 2, 7]), { scale: 'linear', xScale: 'log' }),
   ]) {
     expect((await toBundle(result)).metadata['image/png'].width).toBeGreaterThan(100);
   }

@@ -27,7 +27,7 @@ export interface BandPower extends Result<'bandPower'>, Interval {
   units: Units;
 }
 
-const DRAWS_PER_TILE = 50;
+export const DRAWS_PER_TILE = 50;
 const NARROW_STEPS = 3;
 // Below this share of the record's resolution, a peak keeps its phase for longer than the record.
 const TONE_WIDTH = 0.1;

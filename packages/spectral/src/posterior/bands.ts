@@ -54,11 +54,15 @@ export function pointwiseBand(filters: Filters, frequencies: Float64Array, level
 }
 
 // The shape of the simultaneous band: a pointwise one, far enough out to follow the heavy tails near a peak.
-const SHAPE_LEVEL = 0.99;
+export const SHAPE_LEVEL = 0.99;
 
-/** That shape, stretched in dB about the median until it holds the fraction `level` of the draws whole. */
-export function simultaneousBand(filters: Filters, frequencies: Float64Array, level: number): Float64Array[] {
-  const [lower, median, upper] = pointwiseBand(filters, frequencies, SHAPE_LEVEL);
+/** For each level, that shape stretched in dB about the median until it holds that fraction of the draws whole. */
+export function stretchedEdges(
+  filters: Filters,
+  frequencies: Float64Array,
+  [lower, median, upper]: Float64Array[],
+  levels: readonly number[],
+): Float64Array[][] {
   const transposed = filters.map((filter) => transpose(filter));
   const stretches = new Float64Array(filters[0].rows);
   for (let tile = 0; tile * FREQUENCIES_PER_TILE < frequencies.length; tile++) {
@@ -71,8 +75,14 @@ export function simultaneousBand(filters: Filters, frequencies: Float64Array, le
       }
     }
   }
-  const [stretch] = quantiles(stretches, [level]);
-  const stretched = (edge: Float64Array): Float64Array =>
-    edge.map((value, at) => median[at] * (value / median[at]) ** stretch);
-  return [stretched(lower), median, stretched(upper)];
+  return quantiles(stretches, levels).map((stretch) =>
+    [lower, upper].map((edge) => edge.map((value, at) => median[at] * (value / median[at]) ** stretch)),
+  );
+}
+
+/** The lower edge, the median and the upper edge. */
+export function simultaneousBand(filters: Filters, frequencies: Float64Array, level: number): Float64Array[] {
+  const shape = pointwiseBand(filters, frequencies, SHAPE_LEVEL);
+  const [[lower, upper]] = stretchedEdges(filters, frequencies, shape, [level]);
+  return [lower, shape[1], upper];
 }

@@ -1,20 +1,9 @@
 import type { FunctionDraws, GaussianProcess } from '@bochner/kernels';
-import {
-  argsort,
-  block,
-  columnOf,
-  extent,
-  linspace,
-  NDArray,
-  normalQuantile,
-  spreadOver,
-  tabulate,
-} from '@bochner/numerics';
-import type { ChartLayer, ChartPanel, Drawing } from '../figure.js';
+import { argsort, block, columnOf, extent, linspace, NDArray, normalQuantile, tabulate } from '@bochner/numerics';
 import { percent } from '../wording.js';
-import { ChartMaker, counting } from './chart.js';
+import { chartOf, counting, type DraftLayer, type DraftPanel, layer } from './chart.js';
+import type { Drawing } from './finish.js';
 import { labelsOf, type PlotOptions } from './options.js';
-import { rounded } from './reduce.js';
 
 const GRID_POINTS = 300;
 const MARGIN = 0.15;
@@ -27,25 +16,14 @@ function column(values: Float64Array | NDArray, output: number, outputs: number)
   return columnOf(block(data.length / outputs, outputs, data), output);
 }
 
-function scatter(label: string, x: Float64Array, y: Float64Array, chart: ChartMaker): ChartLayer {
-  const shown = spreadOver(x.length, MAX_POINTS);
-  if (shown.length < x.length) chart.notes.push(`${shown.length} of the ${x.length} examples are drawn.`);
-  const pick = (values: Float64Array): ChartLayer['x'] =>
-    rounded(
-      shown.map((index) => values[index]),
-      8,
-    );
-  return { mark: shown.length > 200 ? 'cloud' : 'points', label, x: pick(x), y: pick(y) };
-}
-
 /** Against the input, if that is one number, and else against the index of the example. */
-function drawLines({ x, values }: FunctionDraws, label: string, output: number, chart: ChartMaker): ChartLayer[] {
+function drawLines({ x, values }: FunctionDraws, label: string, output: number, notes: string[]): DraftLayer[] {
   const [draws, count, outputs = 1] = values.shape;
   const positions = x.data.length === count ? x.data : counting(count);
   const order = Float64Array.from(argsort(positions));
-  if (draws > MAX_DRAWS) chart.notes.push(`${MAX_DRAWS} of the ${draws} draws are shown.`);
+  if (draws > MAX_DRAWS) notes.push(`${MAX_DRAWS} of the ${draws} draws are shown.`);
   return Array.from({ length: Math.min(draws, MAX_DRAWS) }, (_, draw) =>
-    chart.layer('thin', label, {
+    layer('thin', label, {
       x: order.map((index) => positions[index]),
       y: order.map((index) => values.data[(draw * count + index) * outputs + output]),
     }),
@@ -56,10 +34,11 @@ function overInput(
   results: (GaussianProcess | FunctionDraws)[],
   labels: readonly string[],
   level: number,
-  chart: ChartMaker,
-): ChartPanel[] {
+  notes: string[],
+): DraftPanel[] {
   const first = results.find((result) => result.kind === 'gaussianProcess')!;
   const outputs = first.y.shape[1];
+  if (outputs > MAX_OUTPUTS) notes.push(`${MAX_OUTPUTS} of the ${outputs} outputs are drawn.`);
   const [low, high] = extent(first.x.data);
   const margin = MARGIN * (high - low) || 1;
   const grid = linspace(low - margin, high + margin, GRID_POINTS);
@@ -67,10 +46,10 @@ function overInput(
   const z = normalQuantile((1 + level) / 2);
   return Array.from({ length: Math.min(outputs, MAX_OUTPUTS) }, (_, output) => {
     const layers = results.flatMap((result, index) => {
-      if (result.kind === 'functionDraws') return drawLines(result, labels[index], output, chart);
+      if (result.kind === 'functionDraws') return drawLines(result, labels[index], output, notes);
       const [y, std] = Object.values(predictions[index]!).map((values) => column(values, output, outputs));
       return [
-        chart.layer('band', labels[index], {
+        layer('band', labels[index], {
           x: grid,
           y,
           lower: y.map((value, at) => value - z * std[at]),
@@ -81,12 +60,15 @@ function overInput(
     return {
       xTitle: 'Input',
       yTitle: outputs > 1 ? `Output ${output + 1}` : 'Output',
-      layers: [...layers, scatter('Data', first.x.data, column(first.y, output, outputs), chart)],
+      layers: [
+        ...layers,
+        layer('points', 'Data', { x: first.x.data, y: column(first.y, output, outputs), tone: 'ink' }),
+      ],
     };
   });
 }
 
-function leftOutPanel(gp: GaussianProcess, title: string, chart: ChartMaker): ChartPanel {
+function leftOutPanel(gp: GaussianProcess, title: string): DraftPanel {
   const outputs = gp.y.shape[1];
   const { indices, mean } = gp.leaveOneOut({ examples: Math.ceil(MAX_POINTS / outputs) });
   const targets = tabulate(indices.length * outputs, (at) => gp.y.get(indices[Math.floor(at / outputs)], at % outputs));
@@ -96,15 +78,15 @@ function leftOutPanel(gp: GaussianProcess, title: string, chart: ChartMaker): Ch
     xTitle: 'Target',
     yTitle: 'Prediction from the other examples',
     layers: [
-      scatter('Examples', targets, column(mean, 0, 1), chart),
-      chart.layer('dashed', 'Exact', { x: ends, y: ends }),
+      layer('points', 'Examples', { x: targets, y: column(mean, 0, 1) }),
+      layer('dashed', 'Exact', { x: ends, y: ends, tone: 'grey' }),
     ],
   };
 }
 
 /** Fits with their bands and draws, for one input. For more inputs, each target against its leave-one-out prediction. */
 export function drawProcesses(results: (GaussianProcess | FunctionDraws)[], options: PlotOptions): Drawing {
-  const chart = new ChartMaker();
+  const notes: string[] = [];
   const { level = 0.95 } = options;
   const fits = results.filter((result) => result.kind === 'gaussianProcess');
   const isCurve = fits.every(({ x }) => x.data.length === x.shape[0]);
@@ -116,17 +98,18 @@ export function drawProcesses(results: (GaussianProcess | FunctionDraws)[], opti
     ),
     options,
   );
-  const alone = (result: GaussianProcess | FunctionDraws, index: number): ChartPanel =>
+  const alone = (result: GaussianProcess | FunctionDraws, index: number): DraftPanel =>
     result.kind === 'gaussianProcess'
-      ? leftOutPanel(result, labels[index], chart)
+      ? leftOutPanel(result, labels[index])
       : {
           title: labels[index],
           xTitle: result.x.data.length === result.x.shape[0] ? 'Input' : 'Example',
           yTitle: 'Output',
-          layers: drawLines(result, 'Draws', 0, chart),
+          layers: drawLines(result, 'Draws', 0, notes),
         };
-  return chart.drawing(
+  return chartOf(
     `Gaussian processes: ${labels.join('; ')}.`,
-    fits.length > 0 && isCurve ? overInput(results, labels, level, chart) : results.map(alone),
+    fits.length > 0 && isCurve ? overInput(results, labels, level, notes) : results.map(alone),
+    notes,
   );
 }

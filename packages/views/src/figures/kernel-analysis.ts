@@ -1,11 +1,14 @@
 import type { Eigenvalues, PhaseDiagram, Propagation } from '@bochner/kernels';
-import type { ChartPanel, Drawing, MatrixAxis } from '../figure.js';
-import { ChartMaker, counting } from './chart.js';
+import type { GridAxis } from '../figure.js';
+import { pack } from '../values.js';
+import { chartOf, counting, type DraftPanel, layer } from './chart.js';
+import type { Drawing } from './finish.js';
 import { labelsOf, type PlotOptions } from './options.js';
-import { rounded } from './reduce.js';
+
+const MAX_CELLS = 40_000;
 
 export function drawEigenvalues(results: Eigenvalues[], options: PlotOptions): Drawing {
-  const chart = new ChartMaker();
+  const notes: string[] = [];
   const labels = labelsOf(
     results.map(({ name }) => name),
     options,
@@ -13,39 +16,41 @@ export function drawEigenvalues(results: Eigenvalues[], options: PlotOptions): D
   const layers = results.map(({ values }, index) => {
     const y = values.filter((value) => value > 1e-14 * values[0]);
     if (y.length < values.length)
-      chart.notes.push(
+      notes.push(
         `${labels[index]}: ${values.length - y.length} eigenvalues are zero within rounding, or negative, and are left out.`,
       );
-    return chart.layer('line', labels[index], { x: counting(y.length, 1), y });
+    return layer('line', labels[index], { x: counting(y.length, 1), y });
   });
-  return chart.drawing(`Eigenvalues against their rank: ${labels.join('; ')}.`, [
-    { xTitle: 'Rank', yTitle: 'Eigenvalue', yLog: true, layers },
-  ]);
+  return chartOf(
+    `Eigenvalues against their rank: ${labels.join('; ')}.`,
+    [{ xTitle: 'Rank', yTitle: 'Eigenvalue', yLog: true, layers }],
+    notes,
+  );
 }
 
 export function drawPropagation(results: Propagation[], options: PlotOptions): Drawing {
-  const chart = new ChartMaker();
   const labels = labelsOf(
     results.map(({ name, chi }) => `${name}, χ = ${chi.toFixed(2)}`),
     options,
   );
-  const panel = (field: 'variance' | 'correlation', yTitle: string): ChartPanel => ({
+  const panel = (field: 'variance' | 'correlation', yTitle: string): DraftPanel => ({
     xTitle: 'Layer',
     yTitle,
     yLog: field === 'variance',
     layers: results.map((result, index) =>
-      chart.layer('line', labels[index], { x: counting(result[field].length, 1), y: result[field] }),
+      layer('line', labels[index], { x: counting(result[field].length, 1), y: result[field] }),
     ),
   });
-  return chart.drawing(`Variance and correlation against depth: ${labels.join('; ')}.`, [
+  return chartOf(`Variance and correlation against depth: ${labels.join('; ')}.`, [
     panel('variance', 'Variance'),
     panel('correlation', 'Correlation of two inputs'),
   ]);
 }
 
-function axisOf(title: string, values: Float64Array): MatrixAxis {
-  const half = (values[1] - values[0]) / 2;
-  return { title, names: rounded(values, 4).map(String), extent: [values[0] - half, values[values.length - 1] + half] };
+function axisOf(title: string, values: Float64Array, run: number): GridAxis {
+  const count = Math.ceil(values.length / run);
+  const half = (run * (values[1] - values[0])) / 2;
+  return { title, count, extent: [values[0] - half, values[(count - 1) * run] + half] };
 }
 
 export function drawPhases(results: PhaseDiagram[], options: PlotOptions): Drawing {
@@ -53,16 +58,26 @@ export function drawPhases(results: PhaseDiagram[], options: PlotOptions): Drawi
     results.map(({ name }) => `${name}: ordered (blue) and chaotic (red)`),
     options,
   );
-  const panels = results.map(({ weightVariance, biasVariance, chi }, index) => ({
-    title: titles[index],
-    rows: axisOf('Bias variance', biasVariance),
-    columns: axisOf('Weight variance', weightVariance),
-    symmetric: false,
-    values: rounded(chi.data, 4),
-  }));
+  const notes: string[] = [];
+  const panels = results.map(({ weightVariance, biasVariance, chi, critical }, index) => {
+    const points = weightVariance.length;
+    const run = Math.ceil(points / Math.sqrt(MAX_CELLS / results.length));
+    if (run > 1) notes.push(`The grid is reduced to one point in ${run} along each axis.`);
+    return {
+      title: titles[index],
+      rows: axisOf('Bias variance', biasVariance, run),
+      columns: axisOf('Weight variance', weightVariance, run),
+      values: pack(
+        chi.data.filter((_, at) => (at % points) % run === 0 && Math.floor(at / points) % run === 0),
+        4,
+      ),
+      line: { label: 'Edge of chaos', x: pack(Float64Array.from(critical, (at) => at ?? NaN)), y: pack(biasVariance) },
+    };
+  });
   return {
     title: '',
     description: `χ over the weight and bias variances. ${titles.join('; ')}.`,
-    view: { type: 'matrix', valueTitle: 'χ', midpoint: 1, panels },
+    notes,
+    view: { type: 'heatMap', valueTitle: 'χ', midpoint: 1, panels },
   };
 }

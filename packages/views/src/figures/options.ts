@@ -1,38 +1,95 @@
 import { is } from '@bochner/numerics';
 import type { PsdOptions } from '@bochner/spectral';
+import { COLOUR_PATTERN, type Style } from '../figure.js';
 
-/** `frequency` or `period` crops a spectrum, and `level` and `band` are as in a posterior's `psd`. */
-export interface PlotOptions extends Omit<PsdOptions, 'points'> {
+/** What every figure takes. */
+export interface FigureOptions extends Style {
   title?: string;
-  /** What the legend or the panels call each result. */
-  labels?: readonly string[];
-  /** The y axis of a spectrum (default 'dB') or of losses (default 'linear'). 'log' and 'dB' stand for each other. */
+  /** The text alternative. */
+  description?: string;
+  /** The y axis. The default is 'dB' for a spectrum. 'log' and 'dB' stand for each other. */
   scale?: 'dB' | 'log' | 'linear';
-  /** Which figure of `compareWidths`. Default 'kernels'. */
-  show?: 'kernels' | 'distance' | 'losses' | 'convergence';
-  /** Whether a kernel matrix is sorted by its examples' labels, if they have any. Default true. */
-  sortByLabel?: boolean;
+  /** The x axis. */
+  xScale?: 'log' | 'linear';
+  /** Whether curves share a panel, or each has its own on shared scales. */
+  layout?: 'overlay' | 'sideBySide';
 }
 
-export const PLOT_RULES = {
+/** `frequency` or `period` crops a spectrum, and `level` and `band` are as in a posterior's `psd`. */
+export interface PlotOptions extends FigureOptions, Omit<PsdOptions, 'points'> {
+  /** What the legend or the panels call each result. */
+  labels?: readonly string[];
+  /** Whether a posterior shows some of its draws. Default false. */
+  draws?: boolean;
+  /** Whether a posterior's peaks are marked. Default true. */
+  peaks?: boolean;
+  /** Whether the periodogram lies beneath a posterior. Default true. */
+  periodogram?: boolean;
+  /** The order of a kernel matrix's examples. Default 'label' if they have labels, and else 'given'. */
+  order?: 'label' | 'cluster' | 'given';
+  /** Whether two kernel matrices are followed by the first less the second. Default false. */
+  difference?: boolean;
+  /** Whether kernel matrices are followed by their eigenvalues. Default: true for a single matrix. */
+  eigenvalues?: boolean;
+  /** The height, width and channels of the picture in each example. Default: found from the examples. */
+  imageShape?: readonly number[];
+  /** Which figure of `compareWidths`. Default 'kernels'. */
+  show?: 'kernels' | 'widths' | 'distance' | 'losses' | 'convergence';
+  /** False leaves out what only the widget's controls need, for a smaller and quicker figure. Default true. */
+  controls?: boolean;
+}
+
+const isRange = is.satisfying<readonly [number, number]>(
+  'a pair [low, high] with low < high',
+  (pair) => Array.isArray(pair) && pair.length === 2 && pair.every(Number.isFinite) && pair[0] < pair[1],
+);
+
+export const STYLE_RULES = {
+  xLabel: is.text,
+  yLabel: is.text,
+  xRange: isRange,
+  yRange: isRange,
+  width: is.integer(240, 4000),
+  height: is.integer(60, 4000),
+  colors: is.listOf(
+    is.satisfying<string>(
+      "a colour such as 'teal' or '#0072b2'",
+      (colour) => typeof colour === 'string' && COLOUR_PATTERN.test(colour),
+    ),
+  ),
+  legend: is.boolean,
+};
+
+export const FIGURE_RULES = {
   title: is.text,
-  labels: is.listOf(is.text),
+  description: is.text,
+  ...STYLE_RULES,
   scale: is.oneOf(['dB', 'log', 'linear']),
-  show: is.oneOf(['kernels', 'distance', 'losses', 'convergence']),
+  xScale: is.oneOf(['log', 'linear']),
+  layout: is.oneOf(['overlay', 'sideBySide']),
+};
+
+export const PLOT_RULES = {
+  ...FIGURE_RULES,
+  labels: is.listOf(is.text),
   frequency: is.interval,
   period: is.interval,
   level: is.probability,
   band: is.oneOf(['pointwise', 'simultaneous']),
-  sortByLabel: is.boolean,
+  draws: is.boolean,
+  peaks: is.boolean,
+  periodogram: is.boolean,
+  order: is.oneOf(['label', 'cluster', 'given']),
+  difference: is.boolean,
+  eigenvalues: is.boolean,
+  imageShape: is.listOf(is.integer(1)),
+  show: is.oneOf(['kernels', 'widths', 'distance', 'losses', 'convergence']),
+  controls: is.boolean,
 };
 
-export function isLogarithmic({ scale = 'linear' }: PlotOptions): boolean {
-  return scale !== 'linear';
-}
-
-/** The name of each result: the user's, or else its own with a number where two are the same. */
+/** The name of each result: the user's, or else its own, with a number where two are the same. */
 export function labelsOf(own: readonly string[], { labels }: PlotOptions): readonly string[] {
-  return (
-    labels ?? own.map((name, index) => (own.indexOf(name) === own.lastIndexOf(name) ? name : `${name} ${index + 1}`))
+  return (labels ?? own).map((name, index, all) =>
+    all.indexOf(name) === all.lastIndexOf(name) ? name : `${name} ${index + 1}`,
   );
 }

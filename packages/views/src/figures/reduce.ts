@@ -1,19 +1,41 @@
-import type { Values } from '../figure.js';
+// Which points of a long curve to keep.
+import { argmax, spreadOver, tabulate } from '@bochner/numerics';
 
 const MAX_POINTS = 2000;
+// For all the curves of a figure together, which keeps its output under 1 MB.
+const TOTAL_POINTS = 8000;
+const LEAST_POINTS = 100;
 
-export function rounded(values: ArrayLike<number>, digits = 5): Values {
-  return Array.from(values, (value) => (Number.isFinite(value) ? Number(value.toPrecision(digits)) : null));
+/** The most points that each of the curves with these lengths may keep. */
+export function pointsForEach(lengths: number[]): number {
+  let most = MAX_POINTS;
+  const total = (): number => lengths.reduce((sum, length) => sum + Math.min(length, most), 0);
+  while (most > LEAST_POINTS && total() > TOTAL_POINTS) most -= LEAST_POINTS / 2;
+  return most;
 }
 
-/** The indices to draw of a long curve: the lowest and highest point of each stretch, so that narrow peaks survive. */
-function keptIndices(y: Float64Array): number[] {
-  if (y.length <= MAX_POINTS) return Array.from(y.keys());
+export function pick(values: Float64Array, indices: ArrayLike<number>): Float64Array {
+  return tabulate(indices.length, (place) => values[indices[place]]);
+}
+
+export function reductionNote(label: string, from: number, to: number): string {
+  return `${label} is reduced from ${from.toLocaleString('en')} to ${to.toLocaleString('en')} points, keeping its extremes.`;
+}
+
+/**
+ * The lowest and highest point of each stretch, so that narrow peaks survive. Given the positions `logX`, the stretches
+ * are equal on a log axis.
+ */
+export function keptIndices(y: Float64Array, most: number, logX?: Float64Array): number[] {
+  if (y.length <= most) return Array.from(y.keys());
   const kept = new Set([0]);
-  const stretch = Math.ceil((2 * y.length) / MAX_POINTS);
-  for (let start = 0; start < y.length; start += stretch) {
+  const stretches = Math.floor(most / 2) - 1;
+  const factor = logX && (logX.at(-1)! / (logX.find((x) => x > 0) ?? NaN)) ** (1 / stretches);
+  for (let start = 0, end = 0; start < y.length; start = end) {
+    if (logX && factor) for (end++; end < y.length && logX[end] <= factor * logX[start];) end++;
+    else end = Math.min(y.length, start + Math.ceil(y.length / stretches));
     let [low, high] = [start, start];
-    for (let i = start; i < Math.min(y.length, start + stretch); i++) {
+    for (let i = start; i < end; i++) {
       if (y[i] < y[low] || Number.isNaN(y[low])) low = i;
       if (y[i] > y[high] || Number.isNaN(y[high])) high = i;
     }
@@ -22,32 +44,11 @@ function keptIndices(y: Float64Array): number[] {
   return [...kept.add(y.length - 1)];
 }
 
-export interface Curve {
-  x: Float64Array;
-  y: Float64Array;
-  lower?: Float64Array;
-  upper?: Float64Array;
-}
-
-/** A curve small enough to store. If points had to go, a note in `notes` says so. */
-export function storedCurve(
-  label: string,
-  { x, y, lower, upper }: Curve,
-  notes: string[],
-): { x: Values; y: Values; lower?: Values; upper?: Values } {
-  const kept = keptIndices(y);
-  if (kept.length < y.length)
-    notes.push(`${label} is reduced from ${y.length} to ${kept.length} points, keeping its extremes.`);
-  const pick = (values: Float64Array, digits?: number): Values =>
-    rounded(
-      kept.map((index) => values[index]),
-      digits,
-    );
-  // The positions need enough digits to tell neighbours apart.
-  const span = Math.abs(x[x.length - 1] - x[0]) || 1;
-  const xDigits = Math.min(
-    15,
-    2 + Math.ceil(Math.log10((x.length * Math.max(Math.abs(x[0]), Math.abs(x[x.length - 1]), span)) / span)),
+/** An even share of scattered points, with the first, the last and the outermost. */
+export function thinnedIndices(x: Float64Array, y: Float64Array, most: number): number[] {
+  if (y.length <= most) return Array.from(y.keys());
+  const outermost = [x, y].flatMap((values) =>
+    [1, -1].map((sign) => argmax(values.map((value) => (Number.isNaN(value) ? -Infinity : sign * value)))),
   );
-  return { x: pick(x, Math.max(5, xDigits)), y: pick(y), lower: lower && pick(lower), upper: upper && pick(upper) };
+  return [...new Set([0, y.length - 1, ...outermost, ...spreadOver(y.length, most - 6)])].sort((a, b) => a - b);
 }

@@ -1,7 +1,7 @@
 import type { Prediction, Series } from '@bochner/spectral';
-import type { Drawing } from '../figure.js';
 import { percent, plural, withUnit } from '../wording.js';
-import { ChartMaker } from './chart.js';
+import { chartOf, layer } from './chart.js';
+import type { Drawing } from './finish.js';
 import { labelsOf, type PlotOptions } from './options.js';
 
 const PAST_PER_STEP = 4;
@@ -23,18 +23,25 @@ export function drawSeries(results: (Series | Prediction)[], options: PlotOption
     ),
     options,
   );
-  const chart = new ChartMaker();
   const line = (label: string, { values, start, fs }: Series) =>
-    chart.layer('line', label, { x: values.map((_, sample) => start + sample / fs), y: values });
+    layer('line', label, { x: values.map((_, sample) => start + sample / fs), y: values });
   const layers = results.map((result, index) =>
     result.kind === 'series'
       ? line(labels[index], result)
-      : chart.layer('band', labels[index], { ...result, x: result.time, y: result.values }),
+      : layer('band', labels[index], { ...result, x: result.time, y: result.values }),
   );
   const prediction = results.find((result) => result.kind === 'prediction');
-  if (prediction) layers.push(line('Observed', contextOf(prediction)));
-  const { timeUnit, start, name, unit } = prediction?.observed ?? (results[0] as Series);
-  return chart.drawing(`Against time: ${layers.map(({ label }) => label).join('; ')}.`, [
-    { xTitle: timeTitle(timeUnit, start), yTitle: withUnit(name ?? 'Value', unit), layers },
+  if (prediction) layers.push({ ...line('Observed', contextOf(prediction)), tone: 'ink' });
+  const all = results.map((result) => (result.kind === 'series' ? result : result.observed));
+  const [{ timeUnit, start, fs }] = all;
+  const [name, unit] = (['name', 'unit'] as const).map((field) =>
+    all.every((other) => other[field] === all[0][field]) ? all[0][field] : undefined,
+  );
+  return chartOf(`Against time: ${layers.map(({ label }) => label).join('; ')}.`, [
+    {
+      xTitle: timeUnit || fs === 1 ? timeTitle(timeUnit, start) : 'Time',
+      yTitle: withUnit(name ?? 'Value', unit),
+      layers,
+    },
   ]);
 }

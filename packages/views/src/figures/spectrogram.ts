@@ -1,13 +1,15 @@
 import { extent, quantiles } from '@bochner/numerics';
 import type { Spectrogram } from '@bochner/spectral';
-import type { Drawing, MatrixAxis } from '../figure.js';
-import { frequencyUnit, withUnit } from '../wording.js';
+import { frequencyUnit, powerUnit, withUnit } from '../wording.js';
+import type { GridAxis } from '../figure.js';
+import { powerTitle } from '../scenes/format.js';
+import { pack } from '../values.js';
+import type { Drawing } from './finish.js';
 import { labelsOf, type PlotOptions } from './options.js';
-import { rounded } from './reduce.js';
 import { timeTitle } from './series.js';
 
-const MAX_CELLS = 25000;
-const MAX_ROWS = 130;
+const MAX_CELLS = 60_000;
+const MAX_ROWS = 160;
 
 /** Gathers evenly spaced positions, some of which may be absent, into at most `most` cells. */
 function cellsOf(
@@ -15,17 +17,14 @@ function cellsOf(
   positions: Float64Array,
   step: number,
   most: number,
-): { axis: MatrixAxis; cell: Float64Array } {
+): { axis: GridAxis; cell: Float64Array } {
   const [first, last] = extent(positions);
   const slots = Math.round((last - first) / step) + 1;
   const run = Math.ceil(slots / most);
   const count = Math.ceil(slots / run);
   const from = first - step / 2;
-  const names = Array.from({ length: count }, (_, index) =>
-    String(Number((from + (index + 0.5) * run * step).toPrecision(6))),
-  );
   return {
-    axis: { title, names, extent: [from, from + count * run * step] },
+    axis: { title, count, extent: [from, from + count * run * step] },
     cell: positions.map((position) => Math.floor(Math.round((position - first) / step) / run)),
   };
 }
@@ -48,10 +47,10 @@ export function drawSpectrograms(results: Spectrogram[], options: PlotOptions): 
       timeTitle(units.time, time[0]),
       time,
       step,
-      Math.floor(MAX_CELLS / results.length / rows.axis.names.length),
+      Math.floor(MAX_CELLS / results.length / rows.axis.count),
     );
-    const width = columns.axis.names.length;
-    const highest = new Float64Array(rows.axis.names.length * width).fill(NaN);
+    const width = columns.axis.count;
+    const highest = new Float64Array(rows.axis.count * width).fill(NaN);
     power.data.forEach((value, entry) => {
       const cell = rows.cell[Math.floor(entry / time.length)] * width + columns.cell[entry % time.length];
       if (!(highest[cell] >= value)) highest[cell] = value;
@@ -66,13 +65,17 @@ export function drawSpectrograms(results: Spectrogram[], options: PlotOptions): 
       )[0] ||
       1e-12 * extent(highest)[1] ||
       1;
-    const values = rounded(inDecibels ? highest.map((value) => 10 * Math.log10(Math.max(floor, value))) : highest, 4);
-    return { title: titles[index], rows: rows.axis, columns: columns.axis, symmetric: false, values };
+    const values = pack(inDecibels ? highest.map((value) => 10 * Math.log10(Math.max(floor, value))) : highest, 3);
+    return { title: titles[index], rows: rows.axis, columns: columns.axis, values };
   });
   return {
     title: '',
     description: `Power against time and frequency: ${titles.join('; ')}.`,
     notes,
-    view: { type: 'matrix', valueTitle: inDecibels ? 'Power (dB)' : 'Power', panels },
+    view: {
+      type: 'heatMap',
+      valueTitle: powerTitle('Power', inDecibels, powerUnit(results[0].units, 'density')),
+      panels,
+    },
   };
 }

@@ -1,13 +1,13 @@
 import { type Chains, tabulate } from '@bochner/numerics';
-import type { ChartPanel, Drawing } from '../figure.js';
-import { ChartMaker } from './chart.js';
+import { chartOf, type DraftPanel, layer } from './chart.js';
+import type { Drawing } from './finish.js';
 
 const MAX_PANELS = 4;
 const POINTS_PER_PANEL = 2000;
 
 /** The traces of the parameters that mixed worst. */
 export function drawTraces(runs: Chains[]): Drawing {
-  const chart = new ChartMaker();
+  const notes: string[] = [];
   const panels = runs.flatMap(({ draws, diagnostics: { parameters } }) => {
     const [chains, length] = draws.shape;
     const every = Math.ceil((chains * length * runs.length) / POINTS_PER_PANEL);
@@ -16,16 +16,16 @@ export function drawTraces(runs: Chains[]): Drawing {
       .slice(0, MAX_PANELS)
       .sort((a, b) => a - b);
     if (worst.length < parameters.length)
-      chart.notes.push(`These ${worst.length} of the ${parameters.length} parameters have the fewest effective draws.`);
-    if (every > 1) chart.notes.push(`One draw in ${every} is shown.`);
+      notes.push(`These ${worst.length} of the ${parameters.length} parameters have the fewest effective draws.`);
+    if (every > 1) notes.push(`One draw in ${every} is shown.`);
     const x = tabulate(Math.ceil(length / every), (index) => index * every);
-    return worst.map((parameter): ChartPanel => {
+    return worst.map((parameter): DraftPanel => {
       const { name, rhat, essBulk } = parameters[parameter];
       const layers = Array.from({ length: chains }, (_, chain) =>
-        chart.layer('thin', `Chain ${chain + 1}`, { x, y: x.map((draw) => draws.get(chain, draw, parameter)) }),
+        layer('thin', `Chain ${chain + 1}`, { x, y: x.map((draw) => draws.get(chain, draw, parameter)) }),
       );
       return { title: `R-hat ${rhat.toFixed(3)}, ESS ${Math.round(essBulk)}`, xTitle: 'Draw', yTitle: name, layers };
     });
   });
-  return chart.drawing(`Traces: ${panels.map(({ yTitle, title }) => `${yTitle}, ${title}`).join('; ')}.`, panels);
+  return chartOf(`Traces: ${panels.map(({ yTitle, title }) => `${yTitle}, ${title}`).join('; ')}.`, panels, notes);
 }

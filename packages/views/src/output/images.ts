@@ -1,31 +1,58 @@
 import { createRequire } from 'node:module';
+import type { RenderedImage } from '@resvg/resvg-js';
+import { encode } from 'fast-png';
 import type { Figure } from '../figure.js';
-import { toVegaLite } from '../specs/index.js';
-import { PRINT } from '../specs/style.js';
+
+export interface Png {
+  bytes: Buffer;
+  width: number;
+  height: number;
+}
+
+interface Quantizer {
+  quantize(rgba: Uint8Array, colours: number): number[][];
+  applyPalette(rgba: Uint8Array, palette: number[][]): Uint8Array;
+}
 
 const FONTS = ['DejaVuSans.ttf', 'DejaVuSans-Bold.ttf'];
 const BEYOND_OUR_FONT = /[\u2e80-\uffff]/;
+const SHARP_PIXELS = 1;
 
 export const PNG_SCALE = 2;
 
+const require = createRequire(import.meta.url);
+
 export async function toSvg(figure: Figure): Promise<string> {
-  const { createView } = await import('../vega-view.js');
-  const view = createView(toVegaLite(figure, { ...PRINT, still: true }), { renderer: 'none' });
-  return view.toSVG().finally(() => view.finalize());
+  const { renderStill } = await import('../vega-view.js');
+  return renderStill(figure, {}, (view) => view.toSVG());
 }
 
 /** The font ships with the package, since servers often have none. */
-export async function toPng(figure: Figure): Promise<{ bytes: Buffer; width: number; height: number }> {
+async function render(figure: Figure, scale: number): Promise<RenderedImage> {
   const [svg, { Resvg }] = await Promise.all([toSvg(figure), import('@resvg/resvg-js')]);
-  const fontFiles = FONTS.map((name) => createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${name}`));
-  const image = new Resvg(svg, {
-    fitTo: { mode: 'zoom', value: PNG_SCALE },
+  return new Resvg(svg, {
+    fitTo: { mode: 'zoom', value: scale },
+    imageRendering: SHARP_PIXELS,
     font: {
-      fontFiles,
+      fontFiles: FONTS.map((name) => require.resolve(`dejavu-fonts-ttf/ttf/${name}`)),
       loadSystemFonts: BEYOND_OUR_FONT.test(svg),
       sansSerifFamily: 'DejaVu Sans',
       defaultFontFamily: 'DejaVu Sans',
     },
   }).render();
+}
+
+export async function toPng(figure: Figure): Promise<Png> {
+  const image = await render(figure, PNG_SCALE);
   return { bytes: image.asPng(), width: image.width, height: image.height };
+}
+
+/** In 256 colours, at a third of the size, for a notebook to keep. */
+export async function toPreview(figure: Figure, scale = PNG_SCALE): Promise<Png> {
+  const { pixels, width, height } = await render(figure, scale);
+  const { quantize, applyPalette } = require('gifenc') as Quantizer;
+  const rgba = new Uint8Array(pixels);
+  const palette = quantize(rgba, 256);
+  const bytes = encode({ width, height, data: applyPalette(rgba, palette), channels: 1, palette });
+  return { bytes: Buffer.from(bytes), width, height };
 }

@@ -1,45 +1,94 @@
-import type { Figure, View } from '../figure.js';
-import { chartSpec } from './chart.js';
-import { matrixControls, matrixSpec } from './matrix.js';
-import { spectrumControls, spectrumSpec } from './spectrum.js';
-import { configOf, type Control, inks, type Look, PRINT, type Spec } from './style.js';
+import type { Figure } from '../figure.js';
+import { zoomed } from '../scenes/axes.js';
+import { sceneOf } from '../scenes/index.js';
+import type { Layer, Panel, Scene } from '../scenes/scene.js';
+import { axisSpec } from './axis.js';
+import { Bindings, CompactBindings } from './bindings.js';
+import { layOut, SPACING } from './layout.js';
+import { legendSpecs } from './legend.js';
+import { layerSpec } from './marks.js';
+import { rasterSpecs } from './raster.js';
+import { colourOf, configOf, inks, type Look, PAGE_WIDTH, PRINT, type Spec, wrap } from './style.js';
 
-interface ViewType {
-  spec(view: View, look: Look): Spec;
-  controls?(view: View): Control[];
+/** Guides lie beneath the curves, and peaks above them. */
+const depthOf = ({ mark, tone }: Layer): number => (tone === 'grey' ? 0 : mark === 'peaks' ? 2 : 1);
+
+/** Tooltips and zooming for renderers other than our widget. */
+function withPointer(specs: Spec[], layers: Layer[], panel: Panel, index: number): Spec[] {
+  // Vega-Lite puts a tooltip's titles into an expression.
+  const safe = (title: string): string => title.replace(/["\\\n\r\u2028\u2029]/g, ' ');
+  const tooltip = (['x', 'y'] as const).map((field) => ({
+    field,
+    type: 'quantitative',
+    title: safe(panel[field].title),
+    format: '.6~g',
+  }));
+  const targets = { mark: { type: 'circle', size: 80, fillOpacity: 0, clip: true }, encoding: { tooltip } };
+  const encodings = (['x', 'y'] as const).filter((field) => panel[field].link);
+  const params = [{ name: `zoom${index}`, select: { type: 'interval', encodings }, bind: 'scales' }];
+  const first = layers.findIndex(({ describe }) => describe);
+  return specs.map((spec, place) =>
+    layers[place].describe
+      ? { ...spec, layer: [...(spec.layer as Spec[]), place === first ? { ...targets, params } : targets] }
+      : spec,
+  );
 }
 
-const VIEW_TYPES: Record<View['type'], ViewType> = {
-  spectrum: { spec: spectrumSpec, controls: spectrumControls },
-  matrix: { spec: matrixSpec, controls: matrixControls },
-  chart: { spec: chartSpec },
-};
-
-const PIXELS_PER_LETTER = 6.5;
-
-function typeOf({ view }: Figure): ViewType {
-  if (Object.hasOwn(VIEW_TYPES, view.type)) return VIEW_TYPES[view.type];
-  throw new Error('This figure was made by a newer version of Bochner. Update to see it.');
-}
-
-export function controlsOf(figure: Figure): Control[] {
-  return typeOf(figure).controls?.(figure.view) ?? [];
-}
-
-function wrap(text: string, { width }: Look): string[] {
-  return text.match(new RegExp(`\\S.{0,${Math.floor((width - 20) / PIXELS_PER_LETTER)}}(?=\\s|$)|\\S+`, 'g')) ?? [];
+export function specOf(figure: Figure, scene: Scene, look: Look, bind: Bindings): Spec {
+  const { style = {} } = figure;
+  const width = look.width ?? Math.min(4000, Number(style.width) || PAGE_WIDTH);
+  const { across, frames } = layOut(scene.panels, width, style);
+  const colour = (layer: Layer): string => colourOf(layer, scene.palette, look, style);
+  const concat = scene.panels.map((panel, index) => {
+    const frame = frames[index];
+    const place = { panel, frame, look, bind };
+    const layers = panel.layers.toSorted((a, b) => depthOf(a) - depthOf(b));
+    const marks = layers.map((layer) => layerSpec(layer, panel.raster ? '#222222' : colour(layer), place));
+    const x = axisSpec('x', panel.x, frame.width, !panel.raster, bind);
+    const y = axisSpec('y', panel.y, frame.height, !panel.raster, bind);
+    const text = panel.title && bind.value(wrap(panel.title, frame.width + 20, 6.8));
+    return {
+      ...(text
+        ? { title: { text, fontSize: 12, fontWeight: 'normal', anchor: 'middle', frame: 'group', offset: 6 } }
+        : {}),
+      width: frame.width,
+      height: frame.height,
+      encoding: { x: { field: 'x', type: 'quantitative' }, y: { field: 'y', type: 'quantitative' } },
+      layer: [
+        { data: { values: [] }, mark: 'point', encoding: { x, y } },
+        ...(panel.raster ? rasterSpecs(panel.raster, place) : []),
+        ...(bind.picksTicks ? withPointer(marks, layers, panel, index) : marks),
+        ...(index === 0 && style.legend !== false ? legendSpecs(scene, colour, width) : []),
+      ],
+    };
+  });
+  const heading = wrap(String(figure.title), width - 20, 8.6);
+  const captions = scene.captions.flatMap((caption) => wrap(caption, width - 20));
+  const title =
+    heading.length > 0
+      ? { text: bind.value(heading), ...(captions.length > 0 && { subtitle: bind.value(captions) }) }
+      : captions.length > 0 && {
+          text: bind.value(captions),
+          fontSize: 11,
+          fontWeight: 'normal',
+          color: inks(look).caption,
+        };
+  return {
+    $schema: 'https://vega.github.io/schema/vega-lite/v5.json',
+    ...(title && { title }),
+    background: inks(look).paper,
+    params: bind.params,
+    columns: across,
+    spacing: SPACING,
+    resolve: { scale: { fill: 'independent' } },
+    concat,
+    config: configOf(look),
+  };
 }
 
 /** The figure as a Vega-Lite spec. */
 export function toVegaLite(figure: Figure, look: Look = PRINT): Spec {
-  const subtitle = Array.from(figure.warnings, String).flatMap((warning) => wrap(warning, look));
-  const text = String(figure.title);
-  return {
-    $schema: 'https://vega.github.io/schema/vega-lite/v5.json',
-    description: String(figure.description),
-    ...(text || subtitle.length > 0 ? { title: { text: text || ' ', subtitle } } : {}),
-    background: inks(look).paper,
-    ...typeOf(figure).spec(figure.view, look),
-    config: configOf(look),
-  };
+  const scene = zoomed(sceneOf(figure, look.choices), look.zooms ?? {});
+  const spec = specOf(figure, scene, look, look.still ? new Bindings() : new CompactBindings());
+  return { ...spec, description: String(figure.description) };
 }

@@ -1,47 +1,86 @@
-// What all specs share. A stored figure may come from a stranger, so outside of inline data every text passes
-// through `String` and every number through `Number`, and no text becomes part of an expression.
-import type { Values } from '../figure.js';
+import { COLOUR_PATTERN, type Style } from '../figure.js';
+import type { Choices, Colours, Layer, Zooms } from '../scenes/scene.js';
 
 /** Part of a Vega-Lite spec, using only what versions 5 and 6 have in common. */
 export type Spec = Record<string, unknown>;
 
 /** How a figure is shown just now. */
 export interface Look {
-  /** The room for the whole figure, in pixels. */
-  width: number;
-  dark: boolean;
-  /** Set for an image, which needs no marks for the pointer. */
+  /** The room for the whole figure, in pixels. The default is the figure's own width, or that of a page. */
+  width?: number;
+  dark?: boolean;
+  /** Set for an image, which needs nothing for the pointer. */
   still?: boolean;
-  /** The settings of the view's controls. */
-  choices: Record<string, string>;
+  choices?: Choices;
+  zooms?: Zooms;
 }
 
-/** A setting that a widget offers. The first choice is the default. */
-export interface Control {
-  name: string;
-  label: string;
-  choices: string[];
-  /** A slider in place of a menu. It starts at the last choice. */
-  isSlider?: boolean;
+export const PRINT: Look = {};
+export const PAGE_WIDTH = 720;
+export const PIXELS_PER_LETTER = 6.4;
+
+// The first six are Okabe and Ito's and the rest Paul Tol's, which colour-blind readers can tell apart.
+const COLOURS = [
+  '#0072b2',
+  '#d55e00',
+  '#009e73',
+  '#cc79a7',
+  '#e69f00',
+  '#56b4e9',
+  '#882255',
+  '#999933',
+  '#332288',
+  '#44aa99',
+];
+const ON_DARK = [
+  '#6cb8f0',
+  '#f5803e',
+  '#2cc69a',
+  '#e59ac4',
+  '#f0c644',
+  '#b3e0fa',
+  '#c4558c',
+  '#b5b552',
+  '#9385e6',
+  '#7fd4c6',
+];
+
+/** Evenly spaced stops, as six hexadecimal digits each. */
+const STOPS: Record<Colours['scheme'], string> = {
+  viridis: '440154 482475 414487 355f8d 2a788e 21918c 22a884 44bf70 7ad151 bddf26 fde725',
+  magma: '000004 140e36 3b0f70 641a80 8c2981 b73779 de4968 f7705c fe9f6d fecf92 fcfdbf',
+  greys: 'f7f7f7 000000',
+  blues: 'f7fbff c6dbef 6baed6 2171b5 08306b',
+  diverging: '2166ac 4393c3 92c5de d1e5f0 f7f7f7 fddbc7 f4a582 d6604d b2182b',
+};
+
+export function stopsOf(scheme: Colours['scheme']): string[] {
+  return STOPS[scheme].split(' ').map((stop) => `#${stop}`);
 }
 
-export const PRINT: Look = { width: 720, dark: false, choices: {} };
-
-// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#882255', '#999933'];
-
-export function colourOf(index: number, { dark }: Look): string {
-  return dark && index === 0 ? '#6cb8f0' : COLOURS[index % COLOURS.length];
-}
-
-export function inks({ dark }: Look): { text: string; faint: string; grid: string; paper: string } {
+export function inks({ dark }: Look): Record<'text' | 'caption' | 'grey' | 'faint' | 'grid' | 'paper', string> {
   return dark
-    ? { text: '#e6e6e6', faint: '#7d7d7d', grid: '#333333', paper: '#111111' }
-    : { text: '#222222', faint: '#b0b0b0', grid: '#ebebeb', paper: '#ffffff' };
+    ? { text: '#e6e6e6', caption: '#b8b8b8', grey: '#858585', faint: '#666666', grid: '#2b2b2b', paper: '#111111' }
+    : { text: '#222222', caption: '#555555', grey: '#999999', faint: '#b0b0b0', grid: '#ededed', paper: '#ffffff' };
+}
+
+export function colourOf({ label, tone }: Layer, palette: string[], look: Look, { colors = [] }: Style): string {
+  if (tone) return tone === 'ink' ? inks(look).text : inks(look).grey;
+  const index = Math.max(0, palette.indexOf(label));
+  const wanted = String(colors[index]);
+  return index < colors.length && COLOUR_PATTERN.test(wanted)
+    ? wanted
+    : (look.dark ? ON_DARK : COLOURS)[index % COLOURS.length];
+}
+
+/** Lines that fit in so many pixels. */
+export function wrap(text: string, pixels: number, perLetter = PIXELS_PER_LETTER): string[] {
+  const letters = Math.max(8, Math.floor(pixels / perLetter)) - 1;
+  return text.match(new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S{1,${letters}}`, 'g')) ?? [];
 }
 
 export function configOf(look: Look): Spec {
-  const { text, faint, grid } = inks(look);
+  const { text, caption, faint, grid } = inks(look);
   const lettering = {
     labelColor: text,
     titleColor: text,
@@ -53,7 +92,15 @@ export function configOf(look: Look): Spec {
     aria: false,
     font: 'sans-serif',
     view: { stroke: null },
-    title: { color: text, subtitleColor: text, fontSize: 14, subtitleFontSize: 11, anchor: 'start' },
+    title: {
+      color: text,
+      subtitleColor: caption,
+      fontSize: 14,
+      subtitleFontSize: 11,
+      subtitlePadding: 4,
+      anchor: 'start',
+      offset: 10,
+    },
     axis: {
       ...lettering,
       gridColor: grid,
@@ -61,61 +108,9 @@ export function configOf(look: Look): Spec {
       tickColor: faint,
       labelOverlap: true,
       labelSeparation: 4,
+      titlePadding: 6,
     },
     legend: { ...lettering, labelLimit: 320 },
     text: { color: text },
   };
-}
-
-export function legendOf({ width }: Look, labels: readonly string[]): Spec {
-  const widest = 40 + 6.5 * Math.max(...labels.map((label) => String(label).length));
-  return {
-    orient: 'top',
-    title: null,
-    columns: Math.max(1, Math.floor((width - 70) / widest)),
-    symbolType: 'stroke',
-    symbolStrokeWidth: 3,
-    symbolOpacity: 1,
-    symbolSize: 250,
-    offset: 8,
-  };
-}
-
-/** Inline data kept as columns, which is several times smaller than as records, and the transform that unpacks it. */
-export function columnar(records: Record<string, unknown>[], columns: string[], ...transforms: Spec[]): Spec {
-  return { data: { values: records }, transform: [{ flatten: columns }, ...transforms] };
-}
-
-export function finite(...lists: (Values | undefined)[]): number[] {
-  return lists.flatMap((values) => values ?? []).filter((value): value is number => Number.isFinite(value));
-}
-
-export function rangeOf(values: number[]): [number, number] {
-  return values.length === 0
-    ? [0, 1]
-    : [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
-}
-
-/** Scroll to zoom and drag to pan. */
-export function zoom(name: string, encodings: string[]): Spec {
-  return { name, select: { type: 'interval', encodings }, bind: 'scales' };
-}
-
-/** A layer that marks the point nearest to the pointer and gives its tooltip. `fields` tell points apart. */
-export function hoverLayers(
-  name: string,
-  { still }: Look,
-  fields: string[],
-  tooltip: Spec[],
-  transform: Spec[] = [],
-): Spec[] {
-  // resvg aborts the process on a translucent mark that lies outside the picture.
-  if (still) return [];
-  const params = [{ name, select: { type: 'point', fields, nearest: true, on: 'pointerover', clear: 'pointerout' } }];
-  const opacity = { condition: { param: name, empty: false, value: 1 }, value: 0 };
-  return [{ transform, params, mark: { type: 'circle', size: 60, clip: true }, encoding: { opacity, tooltip } }];
-}
-
-export function panelTitle(title: string | undefined): Spec {
-  return title ? { title: { text: String(title), fontSize: 12, anchor: 'middle' } } : {};
 }

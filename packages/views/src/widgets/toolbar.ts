@@ -1,7 +1,6 @@
-import type { Control } from '../specs/style.js';
-
-const FIELD_STYLE =
-  'font: inherit; color: inherit; background: var(--jp-layout-color1, Canvas); border: 1px solid #8888; border-radius: 3px; padding: 2px 6px';
+// The parts that widgets are made of. Text goes in as text nodes only, never as markup.
+import type { Control } from '../scenes/scene.js';
+import { adoptStyles } from './styles.js';
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -14,44 +13,60 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-function menu({ label, choices }: Control, choose: (choice: string) => void): HTMLElement {
-  const field = element('select', FIELD_STYLE, ...choices.map((choice) => new Option(choice)));
-  field.setAttribute('aria-label', label);
+/** An element of one of the classes in styles.ts. */
+export function part(name: string, ...children: (Node | string)[]): HTMLDivElement {
+  adoptStyles();
+  return Object.assign(element('div', '', ...children), { className: `bochner-${name}` });
+}
+
+type Field = (control: Control, value: string, choose: (choice: string) => void) => HTMLElement;
+
+const menu: Field = ({ label, choices }, value, choose) => {
+  const field = element('select', '', ...choices.map((choice) => new Option(choice, choice)));
+  field.value = value;
+  field.ariaLabel = label;
   field.addEventListener('change', () => choose(field.value));
-  return element('label', '', `${label} `, field);
-}
+  return element('label', '', label, field);
+};
 
-function slider({ label, choices }: Control, choose: (choice: string) => void): HTMLElement {
-  const last = String(choices.length - 1);
-  const field = Object.assign(element('input', 'vertical-align: middle'), { type: 'range', max: last, value: last });
-  const reading = element('span', 'display: inline-block; min-width: 6em', choices[choices.length - 1]);
-  field.setAttribute('aria-label', label);
-  field.addEventListener('input', () => {
-    reading.textContent = field.ariaValueText = choices[field.valueAsNumber];
-    choose(choices[field.valueAsNumber]);
+const slider: Field = ({ label, choices }, value, choose) => {
+  const field = Object.assign(element('input', ''), {
+    type: 'range',
+    max: String(choices.length - 1),
+    ariaLabel: label,
   });
-  return element('label', '', `${label} `, field, ' ', reading);
+  field.valueAsNumber = choices.indexOf(value);
+  const reading = element('output', `min-width: ${Math.max(...choices.map(({ length }) => length))}ch`);
+  const show = (): string => (reading.textContent = field.ariaValueText = choices[field.valueAsNumber]);
+  show();
+  field.addEventListener('input', () => choose(show()));
+  return element('label', '', label, field, reading);
+};
+
+const toggle: Field = ({ label }, value, choose) => {
+  const field = Object.assign(element('input', ''), { type: 'checkbox', checked: value === 'on' });
+  field.addEventListener('change', () => choose(field.checked ? 'on' : 'off'));
+  return element('label', '', field, label);
+};
+
+export function createField(control: Control, value: string, choose: (choice: string) => void): HTMLElement {
+  return { menu, slider, switch: toggle }[control.type](control, value, choose);
 }
 
-/** The row under a figure: a field for each control, which writes to `choices`, and a button that undoes the zoom. */
-export function createToolbar(
-  controls: Control[],
-  choices: Record<string, string>,
-  actions: { change(): void; reset(): void },
-): HTMLElement {
-  const fields = controls.map((control) =>
-    (control.isSlider ? slider : menu)(control, (choice) => {
-      choices[control.name] = choice;
-      actions.change();
-    }),
+/** `name` says in full what a short label does. */
+export function createButton(label: string, action: () => void, name?: string): HTMLButtonElement {
+  const button = Object.assign(
+    element('button', '', label),
+    { type: 'button' as const },
+    name && { ariaLabel: name, title: name },
   );
-  const reset = element('button', `${FIELD_STYLE}; cursor: pointer`, 'Reset zoom');
-  reset.addEventListener('click', actions.reset);
-  return element(
-    'div',
-    'display: flex; flex-wrap: wrap; gap: 6px 14px; align-items: center; padding: 4px 6px; font: 12px var(--jp-ui-font-family, sans-serif); color: var(--jp-ui-font-color1, CanvasText)',
-    ...fields,
-    reset,
-    element('span', 'opacity: 0.7', 'Scroll to zoom, drag to pan'),
-  );
+  button.addEventListener('click', action);
+  return button;
+}
+
+/** A row of controls that wraps. Keys typed in it are not taken as JupyterLab's shortcuts. */
+export function createBar(...children: (Node | string)[]): HTMLElement {
+  const bar = part('bar', ...children);
+  bar.dataset.lmSuppressShortcuts = 'true';
+  return bar;
 }

@@ -1,0 +1,29 @@
+import type { Figure, Style, View } from '../figure.js';
+import { type DraftPanel, storeChart } from './chart.js';
+import { type FigureOptions, STYLE_RULES } from './options.js';
+
+/** What a view of some results consists of. */
+export interface Drawing {
+  title: string;
+  description: string;
+  notes?: string[];
+  view: View | { type: 'draft'; panels: DraftPanel[] };
+}
+
+/** A drawing as a figure, with the options that apply to every kind. */
+export function figureOf(drawing: Drawing, options: FigureOptions, warnings: readonly string[] = []): Figure {
+  const notes = [...warnings, ...(drawing.notes ?? [])];
+  const view = drawing.view.type === 'draft' ? storeChart(drawing.view.panels, options, notes) : drawing.view;
+  const style: Style = Object.fromEntries(
+    Object.entries(options).filter(([name, value]) => name in STYLE_RULES && value !== undefined),
+  );
+  return {
+    kind: 'figure',
+    version: 1,
+    title: options.title ?? drawing.title,
+    description: options.description ?? drawing.description,
+    warnings: [...new Set(notes)],
+    style,
+    view,
+  };
+}

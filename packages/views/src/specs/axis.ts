@@ -1,0 +1,76 @@
+import type { Axis } from '../scenes/scene.js';
+import type { Bindings } from './bindings.js';
+import { LONGEST_TICK } from './layout.js';
+import { PIXELS_PER_LETTER, type Spec, wrap } from './style.js';
+
+/** About `count` round values: powers of ten on a log axis, and else multiples of 1, 2 or 5 times one. */
+export function tickValues({ domain: [low, high], log, whole }: Axis, count: number): number[] {
+  const decades = Math.log10(high / low);
+  const inside = (value: number): boolean => value >= low && value <= high;
+  if (log && decades >= 0.8) {
+    const every = Math.ceil(decades / (count + 1));
+    const first = every * Math.floor(Math.log10(low) / every);
+    const factors = 3 * decades <= count + 2 ? [1, 2, 5] : 2 * decades <= count + 1 ? [1, 3] : [1];
+    return Array.from({ length: Math.ceil(decades / every) + 2 }, (_, index) => first + index * every)
+      .flatMap((power) => factors.map((factor) => Number(`${factor}e${power}`)))
+      .filter(inside);
+  }
+  const least = Math.max(whole ? 1 : 0, (high - low) / (count + 1.5));
+  const step = [1, 2, 5, 10].map((factor) => factor * 10 ** Math.floor(Math.log10(least))).find((it) => it >= least)!;
+  return Array.from({ length: count + 3 }, (_, index) =>
+    Number(((Math.floor(low / step) + index) * step).toPrecision(14)),
+  ).filter(inside);
+}
+
+/** The shortest way to write all of them alike. */
+export function tickLabels(values: number[], isLog?: boolean): string[] {
+  const sizes = values.map(Math.abs).filter((size) => size > 0);
+  const isPlain = sizes.every((size) => size >= (isLog ? 1e-3 : 1e-4)) && sizes.every((size) => size < 1e6);
+  return values.map((value) => {
+    const [plain, short] = [String(value), value.toExponential().replace('e+', 'e')];
+    return (value === 0 || isPlain || (!isLog && plain.length < short.length) ? plain : short).replaceAll('-', '−');
+  });
+}
+
+/** Ticks at just these values. Without a high `tickCount`, Vega would drop some. */
+export function ownTicks(values: number[], labels: string[], bind: Bindings): Spec {
+  const labelExpr = `${bind.name(labels)}[indexof(${bind.name(values)}, datum.value)]`;
+  return { values: bind.value(values), labelExpr, tickCount: 1000 };
+}
+
+/** The encoding of x or y that all of a panel's layers share. */
+export function axisSpec(field: 'x' | 'y', axis: Axis, pixels: number, hasGrid: boolean, bind: Bindings): Spec {
+  const count = Math.max(3, Math.round(pixels / (field === 'x' ? 75 : 45)));
+  const values = axis.ticks?.map(({ at }) => at) ?? tickValues(axis, count);
+  const labels = axis.ticks?.map(({ label }) => label) ?? tickLabels(values, axis.log);
+  const longest = Math.max(0, ...labels.map((label) => label.length));
+  const isCrowded =
+    axis.ticks && field === 'x' && longest > 4 && (PIXELS_PER_LETTER * longest + 6) * labels.length > pixels;
+  return {
+    field,
+    type: 'quantitative',
+    scale: {
+      type: axis.log ? 'log' : 'linear',
+      domain: bind.value(axis.domain),
+      nice: false,
+      ...(!axis.log && { zero: false }),
+      reverse: Boolean(axis.reverse),
+    },
+    axis: {
+      title: wrap(axis.title, pixels + 50, PIXELS_PER_LETTER + 0.3),
+      grid: hasGrid && !axis.ticks,
+      domain: hasGrid,
+      ...(axis.ticks && {
+        ticks: false,
+        labelPadding: 4,
+        labelFlush: false,
+        labelLimit: LONGEST_TICK,
+        labelSeparation: 1,
+        labelOverlap: 'greedy',
+      }),
+      ...(isCrowded && { labelAngle: -45, labelOverlap: 14 * labels.length > pixels }),
+      ...(field === 'y' && !axis.ticks && { minExtent: 32 }),
+      ...(bind.picksTicks && !axis.ticks ? { tickCount: count, format: '.8~g' } : ownTicks(values, labels, bind)),
+    },
+  };
+}

@@ -1,0 +1,156 @@
+// Marks are translucent through their fill or stroke, never their `opacity`: resvg aborts the process on a mark with
+// an opacity that lies outside the picture.
+import { shareOf } from '../scenes/axes.js';
+import type { Layer, Panel } from '../scenes/scene.js';
+import type { Bindings } from './bindings.js';
+import type { Frame } from './layout.js';
+import { inks, type Look, PIXELS_PER_LETTER, type Spec } from './style.js';
+
+export interface Place {
+  panel: Panel;
+  frame: Frame;
+  look: Look;
+  bind: Bindings;
+}
+
+const LINE_HEIGHT = 15;
+const LABEL_GAP = 8;
+const DENSE = 3;
+
+const along = (field: string): Spec => ({ field, type: 'quantitative' });
+const SPAN = { y: along('lower'), y2: { field: 'upper' } };
+
+/** Where the label of each peak goes: beside it where there is room, in short if need be, or nowhere. */
+function peakLabels({ x, y, lower, upper, text }: Layer, { panel, frame }: Place): { text: string; left: number }[] {
+  const across = (value: number): number => frame.width * shareOf(panel.x, value);
+  const heights = Array.from(y, (value) => frame.height * shareOf(panel.y, value));
+  const taken = Array.from(x, (value, at) => ({
+    left: across(value) - 4,
+    right: across(value) + 4,
+    height: heights[at] - 6,
+  }));
+  return Array.from(x, (value, at) => {
+    if (!(across(value) >= 0 && across(value) <= frame.width)) return { text: '', left: 0 };
+    for (const wording of [text![at], text![at].replace(/ \(.*/, '')]) {
+      const length = PIXELS_PER_LETTER * wording.length;
+      for (const left of [across(upper![at]) + LABEL_GAP, across(lower![at]) - LABEL_GAP - length]) {
+        const box = { left, right: left + length, height: heights[at] };
+        const isClear = taken.every(
+          (other) =>
+            other.right < box.left || other.left > box.right || Math.abs(other.height - box.height) > LINE_HEIGHT,
+        );
+        if (!(left >= 0 && box.right <= frame.width && isClear)) continue;
+        taken.push(box);
+        return { text: wording, left };
+      }
+    }
+    return { text: '', left: 0 };
+  });
+}
+
+function peakSpec(layer: Layer, colour: string, place: Place): Spec {
+  const { panel, frame, look, bind } = place;
+  const { x, y, lower, upper } = layer;
+  const labels = peakLabels(layer, place);
+  const isRight = labels.map(({ left }, at) => left > frame.width * shareOf(panel.x, x[at]));
+  const lettering = {
+    type: 'text',
+    align: { expr: 'datum.align' },
+    dx: { expr: 'datum.shift' },
+    dy: -5,
+    fontSize: 11.5,
+    clip: true,
+  };
+  const encoding = { x: along('anchor'), text: { field: 'text' } };
+  return {
+    data: bind.data({
+      x,
+      y,
+      lower,
+      upper,
+      text: labels.map(({ text }) => text),
+      anchor: x.map((_, at) => (isRight[at] ? upper : lower)![at]),
+      align: isRight.map((right) => (right ? 'left' : 'right')),
+      shift: isRight.map((right) => (right ? LABEL_GAP : -LABEL_GAP)),
+    }),
+    layer: [
+      {
+        mark: { type: 'rule', color: colour, strokeWidth: 1.5, clip: true },
+        encoding: { x: along('lower'), x2: { field: 'upper' } },
+      },
+      { mark: { type: 'circle', color: colour, opacity: 1, size: 30, clip: true } },
+      {
+        mark: { ...lettering, stroke: inks(look).paper, strokeWidth: 3, strokeJoin: 'round', strokeOpacity: 0.8 },
+        encoding,
+      },
+      { mark: lettering, encoding },
+    ],
+  };
+}
+
+/** Light on the darker half of the colours, and dark on the rest. */
+function numberSpec({ x, y, text }: Layer, { panel, frame, bind }: Place): Spec {
+  const { values, paint, columns } = panel.raster!;
+  const shade = Array.from(values, (value) => ('domain' in paint && shareOf(paint, value) > 0.55 ? 'white' : 'black'));
+  const fontSize = Math.min(13, Math.floor(frame.width / columns / 2.1));
+  return {
+    data: bind.data({ x, y, text, shade }),
+    mark: { type: 'text', color: { expr: 'datum.shade' }, fontSize, clip: true },
+    encoding: { text: { field: 'text' } },
+  };
+}
+
+/** The marks of one layer, over its own data. */
+export function layerSpec(layer: Layer, color: string, place: Place): Spec {
+  const { panel, frame, bind } = place;
+  const { mark, x, y, thickness = 1 } = layer;
+  if (mark === 'peaks') return peakSpec(layer, color, place);
+  if (mark === 'numbers') return numberSpec(layer, place);
+  // On a log axis, what reaches down to zero or beyond starts at the foot.
+  const foot = panel.y.log ? panel.y.domain[0] : 0;
+  const lower =
+    panel.y.log && layer.lower?.some((value) => value <= 0)
+      ? layer.lower.map((value) => Math.max(value, foot))
+      : layer.lower;
+  const isDense = x.length > (DENSE * frame.width) / 2;
+  const line = { type: 'line', color, strokeWidth: isDense ? 1 : 1.7, strokeJoin: 'round', order: false, clip: true };
+  const dot = { type: 'circle', color, size: 32, opacity: 1, clip: true };
+  const rule = { type: 'rule', color, strokeWidth: 1.5, clip: true };
+  const standing = mark === 'bars' || mark === 'columns';
+  const marks: Record<typeof mark, Spec[]> = {
+    line: [{ mark: line }],
+    dashed: [{ mark: { ...line, strokeWidth: layer.tone ? 1.2 : 2, strokeDash: [6, 4] } }],
+    thin: [{ mark: { ...line, strokeWidth: 0.8 } }],
+    draws: [{ mark: { ...line, strokeWidth: 0.7, strokeOpacity: 0.55 } }],
+    path: [{ mark: { ...line, strokeWidth: 1.3 } }],
+    points: [{ mark: { ...dot, size: layer.tone ? 20 : 32 } }],
+    cloud: [{ mark: { ...dot, size: 12, fillOpacity: x.length > 1000 ? 0.35 : 0.6 } }],
+    bars: [
+      {
+        mark: { ...rule, strokeWidth: Math.max(1, Math.min(4, frame.width / x.length / 2)) },
+        encoding: { y2: { field: 'foot' } },
+      },
+    ],
+    columns: [
+      {
+        mark: { type: 'rect', color, clip: true },
+        encoding: { x: along('left'), x2: { field: 'right' }, y2: { field: 'foot' } },
+      },
+      ...(lower ? [{ mark: { ...rule, color: inks(place.look).text }, encoding: SPAN }] : []),
+    ],
+    band: [{ mark: { type: 'area', color, fillOpacity: 0.25, clip: true }, encoding: SPAN }, { mark: line }],
+    intervals: [{ mark: rule, encoding: SPAN }, { mark: dot }],
+  };
+  const data = bind.data({
+    x,
+    y,
+    lower,
+    upper: layer.upper,
+    ...(standing && { foot: x.map(() => foot) }),
+    ...(mark === 'columns' && {
+      left: x.map((at) => at - 0.48 * thickness),
+      right: x.map((at) => at + 0.48 * thickness),
+    }),
+  });
+  return { data, layer: Object.hasOwn(marks, mark) ? marks[mark] : marks.line };
+}
