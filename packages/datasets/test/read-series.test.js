@@ -57,7 +57,6 @@ test.each([
   ['date,v\n01/02/2024,1\n01/03/2024,2\n01/04/2024,1\n', 'could be day-first or month-first'],
   ['t,v\n0,"1,234"\n1,"2,345"\n', 'decimal or a thousands comma'],
   ['t,v\n0,1\n1,2\n0,3\n1,4\n', "line 4: '0' in the column 't' repeats"],
-  ['t,v\n0,1\n1,2\n2.5,3\n3.5,4\n4.5,1\n', 'off the even step'],
   ['t,v\n0,about 1\n1,2\n2,3\n3,1\n', "line 2: 'about 1' in the column 'v' is not a finite number"],
   ['v\nabout 1\n2\n3\n1\n', "line 2: 'about 1'"],
   ['t,v\n0,1\n1,2\n2,3\n3,4\nTotal,10\n', "line 6: 'Total'"],

@@ -2,6 +2,7 @@ export { allocate, allocateShared, copyOf, requireMemory, share, sharedCopyOf, z
 export { type ArrayInput, ndarray, requireFinite, toFiniteVector, toNDArray, toVector } from './arrays/convert.js';
 export { Examples, type Label, pickRows, stackRows, toExamples } from './arrays/examples.js';
 export { NDArray, sizeOf } from './arrays/ndarray.js';
+export { npyBytes, npyHeader } from './arrays/npy.js';
 export {
   addScaled,
   argmax,

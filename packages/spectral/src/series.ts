@@ -22,7 +22,7 @@ export type SeriesInput = Series | ArrayInput;
 
 const RULES = { fs: is.positive.or(1), start: is.number.or(0), timeUnit: is.text, unit: is.text, name: is.text };
 
-/** Evenly spaced samples. A missing one is NaN. */
+/** Samples, evenly spaced unless it has `times`. A missing one is NaN. */
 export class Series implements Result<'series'> {
   readonly kind = 'series';
   readonly version = 1;
@@ -33,8 +33,17 @@ export class Series implements Result<'series'> {
   readonly timeUnit?: string;
   readonly unit?: string;
   readonly name?: string;
+  /** Present, in ascending order, if a file's times are uneven. Then `fs` is the mean rate, and only `lombScargle` takes it. */
+  declare readonly times?: Float64Array;
+  /** The standard errors of uneven samples, if the file has them. */
+  declare readonly errors?: Float64Array;
 
-  constructor(values: Float64Array, options: SeriesOptions = {}, warnings: readonly string[] = []) {
+  constructor(
+    values: Float64Array,
+    options: SeriesOptions = {},
+    warnings: readonly string[] = [],
+    uneven?: { times: Float64Array; errors?: Float64Array },
+  ) {
     this.warnings = warnings;
     this.values = values;
     this.fs = options.fs ?? 1;
@@ -42,15 +51,21 @@ export class Series implements Result<'series'> {
     this.timeUnit = options.timeUnit;
     this.unit = options.unit;
     this.name = options.name;
+    if (uneven) [this.times, this.errors] = [uneven.times, uneven.errors];
   }
 
   /** The samples at times `from` to `to`, both included, in the series' own unit: `years.slice({ to: 1750 })`. */
   slice(options: { from?: number; to?: number } = {}): Series {
-    const end = this.start + (this.values.length - 1) / this.fs;
+    const { times, errors } = this;
+    const end = times?.at(-1) ?? this.start + (this.values.length - 1) / this.fs;
     const { from, to } = readOptions('slice', options, { from: is.number.or(this.start), to: is.number.or(end) });
     const slack = 1e-6;
-    const first = Math.max(0, Math.ceil((from - this.start) * this.fs - slack));
-    const last = Math.min(this.values.length - 1, Math.floor((to - this.start) * this.fs + slack));
+    const first = times
+      ? times.findLastIndex((time) => time < from) + 1
+      : Math.max(0, Math.ceil((from - this.start) * this.fs - slack));
+    const last = times
+      ? times.findLastIndex((time) => time <= to)
+      : Math.min(this.values.length - 1, Math.floor((to - this.start) * this.fs + slack));
     if (first > last) {
       throw new RangeError(
         `slice: no sample lies from ${from} to ${to}. These are times, and the series runs from ${this.start} to ${end}.`,
@@ -58,8 +73,9 @@ export class Series implements Result<'series'> {
     }
     return new Series(
       this.values.slice(first, last + 1),
-      { ...this, start: this.start + first / this.fs },
+      { ...this, start: times?.[first] ?? this.start + first / this.fs },
       this.warnings,
+      times && { times: times.slice(first, last + 1), errors: errors?.slice(first, last + 1) },
     );
   }
 }
@@ -69,12 +85,14 @@ export function series(values: ArrayInput, options: SeriesOptions = {}): Series 
   return new Series(copyOf(toVector('series: values', values)), readOptions('series', options, RULES));
 }
 
-export function unitsOf({ timeUnit, unit }: Series): Units {
-  return { time: timeUnit, value: unit };
+export function unitsOf({ timeUnit, unit, fs }: Series): Units {
+  return { time: timeUnit ?? (fs === 1 ? undefined : 'time unit'), value: unit };
 }
 
 /** Views an estimator's input as a series of at least two samples, none of them infinite. */
 export function toSeries(caller: string, input: SeriesInput, fs?: number): Series {
+  if (input instanceof Series && input.times)
+    throw new RangeError(`${caller}: the times of this series are uneven. Use lombScargle.`);
   if (input instanceof Series && fs !== undefined && Math.abs(fs / input.fs - 1) > 1e-9) {
     throw new RangeError(
       `${caller}: the series has fs ${input.fs}, but the option says ${fs}. Leave the option out, or pass its values.`,

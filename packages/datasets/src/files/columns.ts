@@ -1,68 +1,178 @@
-import { tabulate } from '@bochner/numerics';
-import { parseDate } from './dates.js';
-import { type DecimalMark, decimalMarkOf, isMissing, parseNumber } from './numbers.js';
-import type { Column, TextTable } from './text-table.js';
+// Finds columns by name, and reads them in the one way that all their cells allow.
+import { hasOpenOrder, parseDate } from './dates.js';
+import { type DecimalMark, isNumber, provenMark, roughNumber } from './numbers.js';
+import type { Column, Reading, Table } from './table.js';
 
-export function listNames(columns: readonly Column[]): string {
-  return columns.map(({ name }) => `'${name}'`).join(', ');
+export interface CellOptions {
+  /** Numbers that stand for a missing value, such as −9.99, or for a category words such as 'unknown'. */
+  missing?: readonly (number | string)[];
+  decimal?: DecimalMark;
+  /** Needed only when the file leaves it open whether 01/02/2024 is in February. */
+  dayFirst?: boolean;
 }
 
-/** The column with this name, in any letter case, or at this position, counted from 1. */
-export function findColumn({ columns }: TextTable, wanted: string | number): Column {
+export interface Wanted {
+  column: Column;
+  as: 'number' | 'date' | 'clock' | 'text';
+}
+
+export interface Cells {
+  /** NaN where a cell is missing. For text, each cell's place in `levels`. */
+  values: Float64Array;
+  levels: string[];
+}
+
+const MAX_LISTED = 70;
+const TOTAL = /^((grand )?totals?|sum|mean|average):?$/i;
+
+/** Names, or for columns that have none, positions with the first cell. */
+export function listNames(columns: readonly Column[]): string {
+  const names = columns
+    .slice(0, MAX_LISTED)
+    .map(({ name, named, index, sample }) => (named ? `'${name}'` : `${index + 1} (${sample[0] ?? ''}, …)`));
+  return names.join(', ') + (columns.length > MAX_LISTED ? ` and ${columns.length - MAX_LISTED} more` : '');
+}
+
+/** Text without its letter case, spaces and punctuation. */
+function folded(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_.()[\]]+/g, '');
+}
+
+/** The column with this name, or at this position, counted from 1. 'o1' finds 'EEG O1' if nothing fits better. */
+export function findColumn({ columns }: Table, wanted: string | number): Column {
   const text = String(wanted).trim();
-  const namesOf = ({ name, unit }: Column): string[] => [name, `${name} (${unit})`, `${name} [${unit}]`];
-  const exact = columns.filter((column) => namesOf(column).includes(text));
-  const matches =
-    exact.length > 0
-      ? exact
-      : columns.filter((column) => namesOf(column).some((name) => name.toLowerCase() === text.toLowerCase()));
+  const key = folded(text);
+  const byName: ((column: Column) => boolean)[] = [
+    ({ name, unit }) => [name, `${name} (${unit})`, `${name} [${unit}]`].includes(text),
+    ({ name, unit }) => [name, name + unit].some((spelling) => folded(spelling) === key),
+    ({ name, fs }) => fs !== undefined && folded(name.replace(/^\S+ /, '')) === key,
+  ];
+  const tests = [...(typeof wanted === 'string' ? byName : []), ({ index }: Column) => index + 1 === Number(text)];
+  const matches = tests.map((test) => columns.filter(test)).find(({ length }) => length > 0) ?? [];
   if (matches.length > 1)
     throw new Error(`several columns are named '${text}'. Give the position instead, counted from 1.`);
-  const column = matches[0] ?? columns[Number(text) - 1];
-  if (!column) throw new Error(`there is no column '${text}'. The columns are ${listNames(columns)}.`);
-  return column;
+  if (matches.length === 1) return matches[0];
+  const hint = columns.some(({ named }) => named)
+    ? ''
+    : ' No names were found: give a position, or set the option header.';
+  throw new Error(`there is no column '${text}'. The columns are ${listNames(columns)}.${hint}`);
 }
 
-export function cellError({ lines }: TextTable, column: Column, row: number, complaint: string): Error {
-  return new Error(
-    `line ${lines[row]}: '${column.cells[row].slice(0, 40)}' in the column '${column.name}' ${complaint}`,
-  );
+export function cellError(table: Table, column: Column, row: number, complaint: string): Error {
+  const cell = table.cell(column, row).slice(0, 40);
+  return new Error(`${table.place(row)}: '${cell}' in the column '${column.name}' ${complaint}`);
 }
 
-/** The column's values, with NaN for a missing one. */
-export function numbersOf(table: TextTable, column: Column, decimal?: DecimalMark): Float64Array {
-  const { cells } = column;
-  const mark = decimal ?? decimalMarkOf(cells) ?? (table.separator === ';' ? ',' : undefined);
-  if (!mark) {
-    throw cellError(
-      table,
-      column,
-      cells.findIndex((cell) => cell.includes(',')),
-      "may have a decimal or a thousands comma. Set the option decimal to ',' or '.'.",
-    );
+function numberReadings(table: Table, { sample }: Column, markOfTable: () => DecimalMark | undefined): Reading[] {
+  const hasCommas = sample.some((cell) => cell.includes(',') && isNumber(cell));
+  const mark = provenMark(sample) ?? markOfTable();
+  if (mark === ',' || (mark && hasCommas)) return [mark];
+  // Where semicolons separate, 987 beside 1.234 looks like points between thousands.
+  const mayBeGrouped =
+    !mark && table.separator === ';' && [/^-?\d+$/, /\./].every((form) => sample.some((cell) => form.test(cell)));
+  return hasCommas || mayBeGrouped ? ['.', ','] : ['plain'];
+}
+
+function dateReadings({ sample }: Column, dayFirst?: boolean): Reading[] {
+  const open = sample.filter(hasOpenOrder);
+  const possible = [true, false].filter((order) => open.every((cell) => !Number.isNaN(parseDate(cell, order))));
+  const orders = dayFirst !== undefined ? [dayFirst] : possible.length > 0 ? possible : [true, false];
+  return orders.map((order) => (order ? 'dayFirst' : 'monthFirst'));
+}
+
+function firstUnreadable(values: Float64Array): number {
+  for (let row = 0; row < values.length; row++) if (Math.abs(values[row]) === Infinity) return row;
+  return -1;
+}
+
+const COMPLAINTS = {
+  number: 'is not a finite number. Correct it, or leave it empty if it is missing.',
+  date: 'is not a date. Correct or remove that row.',
+  clock: 'is not a time of day. Correct or remove that row.',
+};
+
+/** The one among `candidates` that reads every cell, or an error that says why there is none or more than one. */
+function settle(table: Table, { column, as }: Wanted, readings: Reading[], candidates: Float64Array[]): Float64Array {
+  const failures = candidates.map(firstUnreadable);
+  const [values, rival] = candidates.filter((_, index) => failures[index] < 0);
+  if (!values) {
+    const row = Math.floor(Math.max(...failures) / (column.shape?.reduce((size, length) => size * length) ?? 1));
+    if (readings[0] !== 'plain' || !isNumber(table.cell(column, row)))
+      throw cellError(table, column, row, COMPLAINTS[as as keyof typeof COMPLAINTS]);
+    // The first comma lies beyond the sample.
+    const marks: Reading[] = ['.', ','];
+    return settle(table, { column, as }, marks, table.read(marks.map((mark) => ({ index: column.index, as: mark }))));
   }
-  return tabulate(cells.length, (row) => {
-    const value = parseNumber(cells[row], mark);
-    if (Number.isFinite(value) || isMissing(cells[row])) return value;
-    throw cellError(table, column, row, 'is not a finite number. Correct it, or leave it empty if it is missing.');
-  });
-}
-
-/** The column's dates, in milliseconds since 1970. */
-export function datesOf(table: TextTable, column: Column, dayFirst?: boolean): Float64Array {
-  const readings = (dayFirst === undefined ? [true, false] : [dayFirst]).map((order) =>
-    Float64Array.from(column.cells, (cell) => parseDate(cell, order)),
-  );
-  const failures = readings.map((dates) => dates.findIndex(Number.isNaN));
-  const [dates, rival] = readings.filter((_, index) => failures[index] < 0);
-  if (!dates) throw cellError(table, column, Math.max(...failures), 'is not a date. Correct or remove that row.');
-  const disputed = rival?.findIndex((date, row) => date !== dates[row]) ?? -1;
-  if (disputed >= 0)
+  const disputed = rival?.findIndex((value, row) => !Object.is(value, values[row])) ?? -1;
+  if (disputed < 0) return values;
+  if (as === 'date')
     throw cellError(
       table,
       column,
       disputed,
       'could be day-first or month-first. Set the option dayFirst to true or false.',
     );
-  return dates;
+  const mark = table.cell(column, disputed).includes(',') ? 'comma' : 'point';
+  if (mark === 'comma' && table.separator === ';') return rival;
+  throw cellError(
+    table,
+    column,
+    disputed,
+    `may have a decimal or a thousands ${mark}. Set the option decimal to ',' or '.'.`,
+  );
+}
+
+/** Reads the wanted columns in one pass over the table. */
+export function readColumns(table: Table, wanted: readonly Wanted[], options: CellOptions): Cells[] {
+  let proof: { mark?: DecimalMark } | undefined;
+  const markOfTable = (): DecimalMark | undefined =>
+    (proof ??= { mark: provenMark(table.columns.flatMap(({ kind, sample }) => (kind === 'number' ? sample : []))) })
+      .mark;
+  const plans = wanted.map(({ column, as }) => {
+    const readings: Reading[] =
+      as === 'number'
+        ? options.decimal
+          ? [options.decimal]
+          : numberReadings(table, column, markOfTable)
+        : as === 'date'
+          ? column.sample.some(hasOpenOrder)
+            ? dateReadings(column, options.dayFirst)
+            : [options.dayFirst === false ? 'monthFirst' : 'dayFirst']
+          : [as];
+    return { readings, levels: as === 'text' ? new Map<string, number>() : undefined, index: column.index };
+  });
+  const read = table.read(plans.flatMap(({ readings, ...rest }) => readings.map((as) => ({ ...rest, as }))));
+  const last = (read[0]?.length ?? 0) - 1;
+  const [first] = table.columns;
+  if (last > 0 && !first.shape && !first.fs && TOTAL.test(table.cell(first, last)) && !TOTAL.test(first.sample[0]))
+    throw cellError(table, first, last, 'marks a row of totals. Remove that row.');
+  let next = 0;
+  return plans.map(({ readings, levels }, place) => ({
+    values: settle(table, wanted[place], readings, read.slice(next, (next += readings.length))),
+    levels: [...(levels?.keys() ?? [])],
+  }));
+}
+
+const USUAL_CODES = [-999, -9999, -99999, -99.9, -99.99, -999.9, -999.99, -9999.9, -9.99];
+
+/** Turns the user's codes for missing values into NaN. The warning is for a usual code that was not named. */
+export function markMissing(values: Float64Array, { name }: Column, { missing = [] }: CellOptions): string[] {
+  for (const code of missing.map((given) => roughNumber(String(given)))) {
+    // A file in single precision holds the nearest such number.
+    const single = Math.fround(code);
+    for (let row = 0; row < values.length; row++) if (values[row] === code || values[row] === single) values[row] = NaN;
+  }
+  let [lowest, next] = [Infinity, Infinity];
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (!(value < next) || value === lowest) continue;
+    next = Math.max(value, lowest);
+    lowest = Math.min(value, lowest);
+  }
+  return USUAL_CODES.includes(lowest) && next > lowest / 2
+    ? [`'${name}' holds ${lowest}, far below its other values. If that means missing, say so with the option missing.`]
+    : [];
 }

@@ -1,10 +1,13 @@
 // Numbers as people and spreadsheets write them.
-const MISSING = /^(|nan|n\/?a|#n\/a|null|none|missing|-{1,3}|[?.–—])$/i;
-const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const MISSING = /^(|[+-]?nan|nat|n\/?a|n\.a\.|#n\/a|<na>|\\n|null|nil|none|missing|-{1,3}|\*+|[?.–—])$/i;
+const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = {
   '.': /^[+-]?[1-9]\d{0,2}([,' ]\d{3})+(\.\d*)?$/,
   ',': /^[+-]?([1-9]\d{0,2}([.' ]\d{3})+|\d+)(,\d*)?(e[+-]?\d+)?$/i,
 };
+// Fortran writes 1.5D+03.
+const DOUBLE_EXPONENT = /(?<=\.\d*)d(?=[+-]\d+$)/i;
+const MAX_LENGTH = 400;
 
 export type DecimalMark = '.' | ',';
 
@@ -15,22 +18,27 @@ export function isMissing(cell: string): boolean {
 /** The number in `cell`, or NaN. */
 export function parseNumber(cell: string, decimal: DecimalMark): number {
   if (decimal === '.' && PLAIN.test(cell)) return Number(cell);
-  const text = cell.normalize('NFKC').replace('−', '-').replaceAll('’', "'");
+  if (cell.length > MAX_LENGTH) return NaN;
+  const text = cell.normalize('NFKC').replaceAll('−', '-').replaceAll('’', "'").replace(DOUBLE_EXPONENT, 'e');
   if (decimal === ',') return GROUPED[','].test(text) ? Number(text.replace(/[.' ]/g, '').replace(',', '.')) : NaN;
   return PLAIN.test(text) || GROUPED['.'].test(text) ? Number(text.replace(/[,' ]/g, '')) : NaN;
 }
 
-export function isNumber(cell: string): boolean {
-  return !Number.isNaN(parseNumber(cell, '.')) || !Number.isNaN(parseNumber(cell, ','));
+/** The number under either mark, for judging a layout. */
+export function roughNumber(cell: string): number {
+  const value = parseNumber(cell, '.');
+  return Number.isNaN(value) ? parseNumber(cell, ',') : value;
 }
 
-/** The decimal mark that `cells` prove, or nothing if they hold a comma that could be either kind, as in 1,234. */
-export function decimalMarkOf(cells: readonly string[]): DecimalMark | undefined {
-  if (!cells.some((cell) => cell.includes(',') && isNumber(cell))) return '.';
+export function isNumber(cell: string): boolean {
+  return !Number.isNaN(roughNumber(cell));
+}
+
+/** The decimal mark of the first cell that allows only one. 12 and 1,234 allow both. */
+export function provenMark(cells: readonly string[]): DecimalMark | undefined {
   for (const cell of cells) {
-    const [withPoint, withComma] = [parseNumber(cell, '.'), parseNumber(cell, ',')].map(
-      (value) => !Number.isNaN(value),
-    );
+    if (!/[.,]/.test(cell)) continue;
+    const [withPoint, withComma] = [parseNumber(cell, '.'), parseNumber(cell, ',')].map(Number.isFinite);
     if (withPoint !== withComma) return withPoint ? '.' : ',';
   }
   return undefined;

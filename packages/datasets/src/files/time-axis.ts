@@ -1,132 +1,123 @@
-// From a column of times to a sampling rate, a unit, and each row's place on an even grid.
-import { extent, quantiles } from '@bochner/numerics';
-import { cellError, datesOf, numbersOf } from './columns.js';
-import { isDate } from './dates.js';
-import type { DecimalMark } from './numbers.js';
-import type { Column, TextTable } from './text-table.js';
+// From times to a sampling rate and each row's place on an even grid, or to the finding that there is no such grid.
+import { allocate, argsort, quantiles, tabulate } from '@bochner/numerics';
+import { firstSteps } from './times.js';
 
 export interface TimeAxis {
   fs: number;
   start: number;
-  timeUnit?: string;
-  /** The index of each row in the series. */
-  places: Float64Array;
+  /** Sorted, and present only if they are uneven. */
+  times?: Float64Array;
+  /** Whether the rows were in order of time, forwards or backwards. */
+  isOrdered: boolean;
+  /** Puts a column's values in order of time, with NaN for skipped steps. */
+  arrange(values: Float64Array): Float64Array;
 }
 
-const DAY_MS = 86_400_000;
-const CLOCK_UNITS = { day: DAY_MS, hour: 3_600_000, minute: 60_000, second: 1000 };
-const UNIT_WORDS = {
-  year: /^(decimal.?)?(years?|yr)$/i,
-  month: /^months?$/i,
-  week: /^weeks?$/i,
-  day: /^(days?|d|date|m?jd)$/i,
-  hour: /^(hours?|hr?)$/i,
-  minute: /^(minutes?|min)$/i,
-  second: /^(seconds?|sec|s)$/i,
-  millisecond: /^(milliseconds?|ms)$/i,
-};
-const TIME_NAME =
-  /^(t|time.*|date.*|(decimal.?)?years?|months?|weeks?|days?|hours?|minutes?|seconds?|m?jd|sample|index)$/i;
 // Times are often rounded. Farther than this from the grid, in steps, they are uneven.
 const MAX_JITTER = 0.2;
 const MAX_STEPS_PER_ROW = 20;
+// An end that lies this many times farther out than all the rest spans is taken for a slip.
+const SLIP = 20;
 
-function isMonotonic({ cells }: Column): boolean {
-  const values = cells.map((cell) => Number(cell.replace(',', '.')));
-  return values.every((value, row) => row === 0 || (value - values[row - 1]) * (values[1] - values[0]) > 0);
+function isRising(times: Float64Array): boolean {
+  for (let row = 1; row < times.length; row++) if (times[row] <= times[row - 1]) return false;
+  return true;
 }
 
-/** The dates; or a column of numbers that is named like a time or, in a table with no names, only rises or falls. */
-export function guessTimeColumn(candidates: readonly Column[]): Column | undefined {
-  const numeric = candidates.filter(({ kind }) => kind === 'number');
-  const named = numeric
-    .filter(({ name }) => TIME_NAME.test(name))
-    .sort((a, b) => Number(/^(sample|index)$/i.test(a.name)) - Number(/^(sample|index)$/i.test(b.name)));
+/** How far the times are at most from a grid of `count` steps. Without `places`, each is held to the next point. */
+function jitterOf(times: Float64Array, count: number, places?: Float64Array): number {
+  const start = times[0];
+  const rate = count / (times[times.length - 1] - start);
+  let jitter = 0;
+  for (let row = 0; row < times.length; row++) {
+    const off = Math.abs((times[row] - start) * rate - (places ? places[row] : row));
+    if (off > jitter) jitter = off;
+  }
+  return jitter;
+}
+
+/** Whether the steps differ only by the last digit written, as at 512 Hz in whole milliseconds. */
+function isMerelyRounded(times: Float64Array, jitter: number): boolean {
+  const [shortest, longest] = quantiles(firstSteps(times), [0, 1]);
+  const step = (times[times.length - 1] - times[0]) / (times.length - 1);
+  const digit = Math.log10(longest - shortest);
   return (
-    candidates.find(({ kind }) => kind === 'date') ??
-    named.find(isMonotonic) ??
-    named[0] ??
-    numeric.filter((column) => !column.named).find(isMonotonic)
+    times.length >= 100 &&
+    longest < 1.5 * step &&
+    Math.abs(digit - Math.round(digit)) < 0.01 &&
+    jitter * step <= longest - shortest
   );
 }
 
-function stepsOf(times: Float64Array): Float64Array {
-  const sorted = times.slice().sort();
-  return sorted.subarray(1).map((time, index) => time - sorted[index]);
+/** The place of each of the sorted times, if steps of about the usual short one fit them all. */
+function placesOf(times: Float64Array): Float64Array | undefined {
+  const steps = times.subarray(1).map((time, row) => time - times[row]);
+  const stride = Math.ceil(steps.length / 10_000);
+  const [typical] = quantiles(
+    tabulate(Math.floor(steps.length / stride), (index) => steps[index * stride]),
+    [0.25],
+  );
+  let [total, singles] = [0, 0];
+  for (let row = 0; row < steps.length; row++) {
+    if (steps[row] >= 1.5 * typical) continue;
+    total += steps[row];
+    singles++;
+  }
+  const rate = singles / total;
+  const places = new Float64Array(times.length);
+  for (let row = 0; row < steps.length; row++) {
+    if (steps[row] * rate < 0.5) return undefined;
+    places[row + 1] = places[row] + Math.round(steps[row] * rate);
+  }
+  return places;
 }
 
-/** Monthly and yearly dates become decimal years. Others count from the first, in the largest unit that a step fills. */
-function fromDates(dates: Float64Array): { times: Float64Array; timeUnit: string } {
-  const steps = stepsOf(dates);
-  const [shortest] = extent(steps);
-  if (shortest >= 27 * DAY_MS && steps.some((step) => step % shortest !== 0)) {
-    return {
-      times: dates.map((date) => new Date(date).getUTCFullYear() + new Date(date).getUTCMonth() / 12),
-      timeUnit: 'year',
-    };
-  }
-  const [typical] = quantiles(steps, [0.5]);
-  const [timeUnit, length] = Object.entries(CLOCK_UNITS).find(([, ms]) => typical >= ms) ?? ['second', 1000];
-  const [first] = extent(dates);
-  return { times: dates.map((date) => (date - first) / length), timeUnit };
+function gridOf(times: Float64Array): { count: number; jitter: number; places?: Float64Array } | undefined {
+  const plain = jitterOf(times, times.length - 1);
+  if (plain <= MAX_JITTER || isMerelyRounded(times, plain)) return { count: times.length - 1, jitter: plain };
+  const places = placesOf(times);
+  if (!places) return undefined;
+  const count = places[places.length - 1];
+  const jitter = jitterOf(times, count, places);
+  return jitter <= MAX_JITTER && count <= MAX_STEPS_PER_ROW * times.length ? { count, jitter, places } : undefined;
 }
 
-function readTimes(
-  table: TextTable,
-  column: Column,
-  options: { decimal?: DecimalMark; dayFirst?: boolean },
-): { times: Float64Array; timeUnit?: string } {
-  const isCompactDates = column.cells.every((cell) => /^(1[5-9]|2[01])\d{6}$/.test(cell) && isDate(cell));
-  if (column.kind === 'date' || isCompactDates) return fromDates(datesOf(table, column, options.dayFirst));
-  const times = numbersOf(table, column, options.decimal);
-  const absent = times.findIndex(Number.isNaN);
-  if (absent >= 0) throw cellError(table, column, absent, 'is no time. Correct or remove that row.');
-  const word = column.unit ?? column.name.replace(/^t(ime)?[_ ]/i, '');
-  return { times, timeUnit: Object.entries(UNIT_WORDS).find(([, pattern]) => pattern.test(word))?.[0] };
-}
-
-export function readTimeAxis(
-  table: TextTable,
-  column: Column,
-  options: { decimal?: DecimalMark; dayFirst?: boolean },
-): TimeAxis {
-  const { times, timeUnit } = readTimes(table, column, options);
-  const steps = stepsOf(times);
-  const [start, end] = extent(times);
-  if (steps.includes(0)) {
-    const repeated = times.slice().sort()[steps.indexOf(0)];
-    throw cellError(
-      table,
-      column,
-      times.indexOf(repeated, times.indexOf(repeated) + 1),
-      'repeats an earlier time. Keep one series in a file, or name the right column with the option time.',
+/** `fault` makes the error for a row. */
+export function timeAxisOf(given: Float64Array, fault: (row: number, complaint: string) => Error): TimeAxis {
+  const order = isRising(given) ? undefined : argsort(given);
+  const inOrder = (values: Float64Array): Float64Array => (order ? values.map((_, row) => values[order[row]]) : values);
+  const times = inOrder(given);
+  const last = times.length - 1;
+  if (order && !isRising(times)) {
+    const repeated = times.find((time, row) => time === times[row + 1])!;
+    throw fault(
+      given.indexOf(repeated, given.indexOf(repeated) + 1),
+      'repeats an earlier time, as when several series are stacked or the clocks go back. Keep one series in a file, name the right column with the option time, or give the rate with the option fs.',
     );
   }
-  const [typical] = quantiles(steps, [0.25]);
-  const single = steps.filter((step) => step < 1.5 * typical);
-  const rough = single.reduce((total, step) => total + step) / single.length;
-  const count = steps.reduce((total, step) => total + Math.round(step / rough), 0);
-  const positions = times.map((time) => ((time - start) * count) / (end - start));
-  const places = positions.map(Math.round);
-  const [, jitter] = extent(positions.map((position, row) => Math.abs(position - places[row])));
-  if (jitter > MAX_JITTER || extent(steps)[0] < rough / 2) {
-    const row = positions.findIndex((position, index) => Math.abs(position - places[index]) === jitter);
-    throw cellError(
-      table,
-      column,
-      row,
-      `is off the even step of ${rough.toPrecision(3)}. The times must be evenly spaced, though steps may be skipped.`,
+  const [start, span] = [times[0], times[last] - times[0]];
+  const isOrdered = !order || order.every((row, place) => row === last - place);
+  const grid = gridOf(times);
+  if (!grid) {
+    const slip = [0, last].find(
+      (end) => last > 10 && (end ? times[last - 1] - start : times[last] - times[1]) < span / SLIP,
     );
+    if (slip !== undefined)
+      throw fault(order?.[slip] ?? slip, 'lies far from all other times. Correct or remove that row.');
+    return { fs: last / span, start, times, isOrdered, arrange: inOrder };
   }
-  if (count > MAX_STEPS_PER_ROW * times.length) {
-    throw new Error(
-      `the ${times.length} times in the column '${column.name}' span ${count} steps. Check the first and the last for a slip.`,
-    );
-  }
+  const { count, jitter, places } = grid;
   // A rate within the times' own rounding of a whole number is that number.
-  const fs = count / (end - start);
+  const fs = count / span;
   const near = [Math.round(fs), 1 / Math.round(1 / fs)].find(
     (whole) => Math.abs(whole / fs - 1) * count <= 2 * jitter + 1e-6,
   );
-  return { fs: near ?? fs, start, timeUnit, places };
+  const arrange = (values: Float64Array): Float64Array => {
+    const sorted = inOrder(values);
+    if (!places) return sorted;
+    const spread = allocate(count + 1).fill(NaN);
+    for (let row = 0; row <= last; row++) spread[places[row]] = sorted[row];
+    return spread;
+  };
+  return { fs: near ?? fs, start, isOrdered, arrange };
 }

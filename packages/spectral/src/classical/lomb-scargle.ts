@@ -51,11 +51,10 @@ function readSamples(data: Series | UnevenSeries): Record<'times' | 'values' | '
   if (data?.values === undefined || !(data instanceof Series || data.times))
     throw new TypeError(`lombScargle: expected { times, values } or a Series, got ${describe(data)}.`);
   const { values } = toSeries('lombScargle', data.values);
-  const times =
-    data instanceof Series
-      ? values.map((_, index) => index / data.fs)
-      : toFiniteVector('lombScargle: times', data.times);
-  const errors = 'errors' in data && data.errors ? toVector('lombScargle: errors', data.errors) : values.map(() => 1);
+  const times = data.times
+    ? toFiniteVector('lombScargle: times', data.times)
+    : values.map((_, index) => index / (data as Series).fs);
+  const errors = data.errors ? toVector('lombScargle: errors', data.errors) : values.map(() => 1);
   if (times.length !== values.length || errors.length !== values.length) {
     throw new RangeError(
       `lombScargle: got ${times.length} times, ${values.length} values and ${errors.length} errors.`,
@@ -142,7 +141,10 @@ export function lombScargle(data: Series | UnevenSeries, options: LombScargleOpt
       : [];
   const source = new Series(values, { name: data.name, timeUnit: data.timeUnit });
   return {
-    ...spectrumOf(source, 'Lomb-Scargle', frequency, power, warnings),
+    ...spectrumOf(source, 'Lomb-Scargle', frequency, power, [
+      ...(data instanceof Series ? data.warnings : []),
+      ...warnings,
+    ]),
     scaling: normalization === 'standard' ? 'fraction' : 'unscaled',
   };
 }

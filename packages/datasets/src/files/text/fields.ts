@@ -1,0 +1,54 @@
+// Lines and fields as strings. This is for the few rows that show a file's layout, and for messages.
+import Papa from 'papaparse';
+import { isWord } from '../cells.js';
+import { sampleOf } from '../layout.js';
+import { type DecimalMark, isMissing, isNumber } from '../numbers.js';
+
+/** Stands in for the separator of a file with one column. */
+export const NO_SEPARATOR = '\x1f';
+
+const COMMENT = /^\s*(#(?!n\/a|[a-z/0]+[!?])|%|\/\/|```|"?sep=."?\s*$)/i;
+const BLANK = /^([\s,;|]*|\s*""([\s,;|]+"")+[\s,;|]*)$/;
+// Between spaces, a clock belongs to the date before it and a unit to its name.
+const SPACED_FIELD = /"[^"]*"|\S+( \d\d?:\d\d\S*( [AP]M\b)?| [([][^)\]]*[)\]])?/g;
+
+export function isComment(line: string): boolean {
+  return COMMENT.test(line);
+}
+
+export function isIgnored(line: string): boolean {
+  return isComment(line) || BLANK.test(line);
+}
+
+/** The fields of each row. A quoted field may span lines. */
+export function split(lines: readonly string[], separator: string): string[][] {
+  if (separator === ' ')
+    return lines.map((line) => (line.match(SPACED_FIELD) ?? []).map((cell) => cell.replaceAll('"', '')));
+  const text = lines.join('\n').replace(new RegExp(`(^|[${separator}]) +"`, 'gm'), '$1"');
+  const { data } = Papa.parse<string[]>(text, { delimiter: separator, newline: '\n' });
+  return data.map((cells) => cells.map((cell) => cell.trim()));
+}
+
+export function separatorOf(lines: readonly string[], decimal?: DecimalMark): string {
+  const sample = sampleOf(lines).map((line) =>
+    line.trim().replace(/"[^"]*"/g, (field) => (isNumber(field.slice(1, -1)) ? '0' : 'x')),
+  );
+  const isValue = (cell: string): boolean => !isWord(cell) && !isMissing(cell) && !cell.endsWith(',');
+  const dividing = ['\t', ';', '|', ',', ' ']
+    .map((separator) => ({ separator, rows: split(separator === '\t' ? sampleOf(lines) : sample, separator) }))
+    .filter(({ rows }) => 2 * rows.filter(({ length }) => length > 1).length > rows.length);
+  // A sign that sets no value apart may be part of some text, as in 'red|green'.
+  const best = dividing.find(({ separator, rows }) => separator !== ' ' && rows.some((cells) => cells.some(isValue)));
+  const spaced = dividing.find(({ separator }) => separator === ' ');
+  const isAllSpacedValues = spaced?.rows.every((cells) => cells.every((cell) => isValue(cell) || isMissing(cell)));
+  const separator = (best ?? dividing[0])?.separator ?? NO_SEPARATOR;
+  if (separator !== ',' && separator !== ' ') return separator;
+  // One name above numbers such as 12,5, or above dates such as 3 Feb 2024, is one column.
+  const heading = lines.filter((line) => /^"?\p{L}/u.test(line)).at(-1);
+  const isOneColumn =
+    sample.every((line) => isNumber(line) || isMissing(line)) &&
+    (heading === undefined || isMissing(heading.trim())
+      ? separator === ',' && decimal === ','
+      : split([heading], separator)[0].length === 1 && (separator === ',' || sample.some((line) => /[.,]/.test(line))));
+  return isOneColumn ? NO_SEPARATOR : isAllSpacedValues ? ' ' : separator;
+}

@@ -1,0 +1,90 @@
+// The columns of a table as the variables of a data set: quantities or categories.
+import { type Label, sizeOf, zeros, type NDArray } from '@bochner/numerics';
+import { categoriesOf } from './categories.js';
+import { type CellOptions, markMissing, readColumns } from './columns.js';
+import type { Column, Table } from './table.js';
+
+export interface Variable {
+  table: Table;
+  column: Column;
+  /** Numbers, or for categories each row's place among `labels`. NaN is missing. */
+  values: Float64Array;
+  labels?: Label[];
+  /** How many of `values` a row has. */
+  size: number;
+  warnings: string[];
+}
+
+// Rows are copied in blocks, so that a wide matrix is written while it is still in the cache.
+const BLOCK_ROWS = 64;
+
+export function readVariables(
+  table: Table,
+  columns: readonly Column[],
+  isCategorical: (column: Column) => boolean,
+  options: CellOptions & { matchCase?: boolean },
+): Variable[] {
+  const wanted = columns.map((column) => ({
+    column,
+    as: isCategorical(column) ? ('text' as const) : ('number' as const),
+  }));
+  return readColumns(table, wanted, options).map((cells, index) => {
+    const { column, as } = wanted[index];
+    const common = { table, column, size: sizeOf(column.shape ?? []) };
+    return as === 'text'
+      ? { ...common, ...categoriesOf(table, column, cells, options), warnings: [] }
+      : { ...common, values: cells.values, warnings: markMissing(cells.values, column, options) };
+  });
+}
+
+export function rowCount({ values, size }: Variable): number {
+  return values.length / size;
+}
+
+/** The first row from `from` on that has a missing value, or −1. */
+export function nextGap({ values, size }: Variable, from = 0): number {
+  for (let at = from * size; at < values.length; at++) if (Number.isNaN(values[at])) return Math.floor(at / size);
+  return -1;
+}
+
+export function withoutRows(variable: Variable, isDropped: Uint8Array): Variable {
+  return { ...variable, values: variable.values.filter((_, at) => !isDropped[Math.floor(at / variable.size)]) };
+}
+
+export function labelsOf({ values, labels }: Variable): Label[] {
+  const list = new Array<Label>(values.length);
+  for (let row = 0; row < values.length; row++) list[row] = labels ? labels[values[row]] : values[row];
+  return list;
+}
+
+/** The name of each column of `matrixOf`. */
+export function namesOf(variables: readonly Variable[]): string[] {
+  return variables.flatMap(({ column: { name }, labels, size }) =>
+    labels
+      ? labels.map((label) => `${name}=${label}`)
+      : size > 1
+        ? Array.from({ length: size }, (_, at) => `${name}[${at}]`)
+        : [name],
+  );
+}
+
+/** The variables side by side, with a column of zeros and ones for each category. */
+export function matrixOf(variables: readonly Variable[]): NDArray {
+  const rows = rowCount(variables[0]);
+  const width = variables.reduce((total, { labels, size }) => total + (labels?.length ?? size), 0);
+  const matrix = zeros([rows, width]);
+  const { data } = matrix;
+  for (let top = 0; top < rows; top += BLOCK_ROWS) {
+    const bottom = Math.min(rows, top + BLOCK_ROWS);
+    let left = 0;
+    for (const { values, labels, size } of variables) {
+      if (labels) for (let row = top; row < bottom; row++) data[row * width + left + values[row]] = 1;
+      else if (size === 1) for (let row = top; row < bottom; row++) data[row * width + left] = values[row];
+      else
+        for (let row = top; row < bottom; row++)
+          data.set(values.subarray(row * size, (row + 1) * size), row * width + left);
+      left += labels?.length ?? size;
+    }
+  }
+  return matrix;
+}
