@@ -10,3 +10,6 @@ export type { Weights } from './layers/dense.js';
 export { allLayers } from './layers/index.js';
 export { outputSize, paddingBefore, type Windowing } from './layers/windows.js';
 export { checkNetwork } from './network/check.js';
+
+// For saved results.
+export { conditionProcess } from './gp/regression.js';

@@ -12,7 +12,7 @@ export { coherence, type CrossSpectrum, crossSpectrum } from './classical/cross-
 export {
   type Criteria,
   leastSquaresAr,
-  type LeastSquaresFit,
+  LeastSquaresFit,
   type OrderSelection,
   selectOrder,
 } from './classical/least-squares.js';
@@ -23,6 +23,7 @@ export type { FourierOptions } from './classical/segment.js';
 export type { SegmentOptions } from './classical/segmenting.js';
 export { type SlepianOptions, slepianTapers } from './classical/slepian.js';
 export { type Spectrogram, spectrogram } from './classical/spectrogram.js';
+export { strongestTone, type Tone } from './classical/strongest-tone.js';
 export { welch, type WelchOptions, type WelchSpectrum } from './classical/welch.js';
 export { type Window, windowValues } from './classical/windows.js';
 export { yuleWalker } from './classical/yule-walker.js';

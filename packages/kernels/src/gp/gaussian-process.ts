@@ -32,10 +32,10 @@ import {
   varianceAt,
 } from './conditioning.js';
 import { DRAW_RULES, type DrawOptions, type FunctionDraws, normalRows } from './draws.js';
-import { type HyperparameterName, hyperparametersOf } from './hyperparameters.js';
+import { type HyperparameterName, hyperparametersOf, type Model } from './hyperparameters.js';
 
-/** The prior mean of each output at one flattened example. */
-export type PriorMean = (example: Float64Array) => ArrayLike<number>;
+/** The prior mean of each output: constants, or a function of one flattened example. */
+export type PriorMean = Float64Array | ((example: Float64Array) => ArrayLike<number>);
 
 export interface Member extends Conditioned {
   share: number;
@@ -52,12 +52,18 @@ export interface Fields {
   warnings: string[];
 }
 
+/** All that determines a fit. The factors, which are large, follow from it. */
+export interface ProcessRecipe extends Omit<Fields, 'members' | 'mode'>, Model {
+  members: (Model & { share: number })[];
+}
+
 // Test inputs are taken in parts whose kernel has about this many entries.
 const PART_ENTRIES = 2 ** 24;
 
 export function priorMeans(priorMean: PriorMean, x: Examples, outputs: number): Block {
   const [inputs, means] = [blockOf(x), block(x.shape[0], outputs)];
-  for (let row = 0; row < means.rows; row++) rowOf(means, row).set(priorMean(rowOf(inputs, row)));
+  for (let row = 0; row < means.rows; row++)
+    rowOf(means, row).set(typeof priorMean === 'function' ? priorMean(rowOf(inputs, row)) : priorMean);
   return means;
 }
 
@@ -118,6 +124,20 @@ export class GaussianProcess<
       members,
       members.map(({ share }) => share),
     ];
+  }
+
+  /** What `save` stores. */
+  static recipeOf(process: GaussianProcess): ProcessRecipe {
+    const modelOf = ({ kernel, amplitude, noiseVariance }: Model): Model => ({ kernel, amplitude, noiseVariance });
+    return {
+      ...modelOf(process),
+      x: process.x,
+      y: process.y,
+      isVector: process.#isVector,
+      priorMean: process.#priorMean,
+      members: process.#members.map((member) => ({ ...modelOf(member), share: member.share })),
+      warnings: [...process.warnings],
+    };
   }
 
   #shaped(values: Float64Array): Values {

@@ -22,7 +22,7 @@ import {
 import { type Kernel, requireKernel } from '../kernel.js';
 import { condition, type Training } from './conditioning.js';
 import { fitModel, type InverseGamma, placesOf, type Priors } from './fitting.js';
-import { GaussianProcess, type PriorMean, priorMeans } from './gaussian-process.js';
+import { GaussianProcess, type PriorMean, priorMeans, type ProcessRecipe } from './gaussian-process.js';
 import { type HyperparameterName, HYPERPARAMETERS, hyperparametersOf, type Model } from './hyperparameters.js';
 import { marginalize } from './marginalizing.js';
 
@@ -69,8 +69,7 @@ function meanFunction(given: GpRegressionOptions['priorMean'], y: NDArray, isFit
   const outputs = y.shape[1];
   if (typeof given !== 'function') {
     const columns = transpose(blockOf(y));
-    const constants = tabulate(outputs, (output) => given ?? (isFitted ? mean(rowOf(columns, output)) : 0));
-    return () => constants;
+    return tabulate(outputs, (output) => given ?? (isFitted ? mean(rowOf(columns, output)) : 0));
   }
   return (example) => {
     const value = given(example.slice());
@@ -157,6 +156,35 @@ function chooseModels(
   return { mode: model, members: mixture.members, warnings: [...warnings, ...mixture.warnings] };
 }
 
+function trainingOf({ x, y, priorMean }: Pick<ProcessRecipe, 'x' | 'y' | 'priorMean'>): Training {
+  const centred = copyBlock(blockOf(y));
+  addScaled(centred.data, -1, priorMeans(priorMean, x, centred.columns).data);
+  return { x, y: centred };
+}
+
+/** The process whose hyperparameters are those of `recipe`. Nothing is fitted. */
+export function conditionProcess(recipe: ProcessRecipe): GaussianProcess {
+  const { kernel, amplitude, noiseVariance, members: chosen } = recipe;
+  const training = trainingOf(recipe);
+  const { rows } = training.y;
+  requireMemory(
+    `gpRegression: ${chosen.length > 1 ? `a mixture of ${chosen.length} fits` : 'a fit'} to ${rows} examples`,
+    chosen.length * rows ** 2,
+    'Use fewer examples.',
+  );
+  const members = chosen.map(({ share, ...model }) => ({ ...condition(model, training), share }));
+  const [first] = members;
+  const warnings = new Set(recipe.warnings);
+  if (first.jitter > 0) {
+    warnings.add(
+      `The kernel matrix is singular, as equal or nearly equal inputs make it, so a noise variance of ${(first.jitter * first.amplitude).toPrecision(2)} was added. Equal inputs are predicted by the mean of their targets.`,
+    );
+  }
+  const isMode = first.kernel === kernel && first.amplitude === amplitude && first.noiseVariance === noiseVariance;
+  const mode = isMode ? first : condition({ kernel, amplitude, noiseVariance }, training);
+  return new GaussianProcess({ ...recipe, members, mode, warnings: [...warnings] });
+}
+
 /** Conditions the Gaussian process with the covariance `kernel` on `y` = f(`x`) + noise. Several outputs share the kernel. */
 export function gpRegression(
   kernel: Kernel,
@@ -185,30 +213,8 @@ export function gpRegression(
     throw new RangeError(`gpRegression: there are ${x.shape[0]} examples in x but ${targets.rows} in y.`);
   const y = ndarray(targets.data, [targets.rows, targets.columns]);
   const priorMean = meanFunction(settings.priorMean, y, settings.noiseVariance === undefined);
-  const training = { x, y: copyBlock(targets) };
-  addScaled(training.y.data, -1, priorMeans(priorMean, x, targets.columns).data);
-
-  const { mode, members: chosen, warnings } = chooseModels(kernel, training, settings);
-  requireMemory(
-    `gpRegression: ${chosen.length > 1 ? `a mixture of ${chosen.length} fits` : 'a fit'} to ${targets.rows} examples`,
-    chosen.length * targets.rows ** 2,
-    'Use fewer examples.',
-  );
-  const members = chosen.map(({ model, share }) => ({ ...condition(model, training), share }));
-  const { jitter, amplitude } = members[0];
-  if (jitter > 0) {
-    warnings.push(
-      `The kernel matrix is singular, as equal or nearly equal inputs make it, so a noise variance of ${(jitter * amplitude).toPrecision(2)} was added. Equal inputs are predicted by the mean of their targets.`,
-    );
-  }
+  const { mode, members, warnings } = chooseModels(kernel, trainingOf({ x, y, priorMean }), settings);
   const isVector = isList(data.y) && typeof data.y[0] === 'number';
-  return new GaussianProcess({
-    x,
-    y,
-    isVector,
-    priorMean,
-    members,
-    mode: chosen[0].model === mode ? members[0] : condition(mode, training),
-    warnings,
-  });
+  const shared = members.map(({ model, share }) => ({ ...model, share }));
+  return conditionProcess({ ...mode, x, y, isVector, priorMean, members: shared, warnings });
 }

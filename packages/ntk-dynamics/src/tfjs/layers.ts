@@ -176,5 +176,6 @@ export function buildNetwork(
   return new TensorNetwork({ name, inputShape, outputs }, site.parameters, {
     apply: (x, context) => head(hidden(x, context), context),
     readout: last.type === 'dense' ? { hidden, features: (values) => readoutFeatures(values, last) } : undefined,
+    recipe: { layers, width },
   });
 }

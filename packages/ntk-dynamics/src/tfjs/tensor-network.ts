@@ -1,3 +1,4 @@
+import type { Layer } from '@bochner/kernels';
 import {
   allocate,
   block,
@@ -38,6 +39,7 @@ export interface TensorModel {
   apply: Apply;
   /** For a model that ends in a dense layer: its input, and how that becomes the features of the NNGP. */
   readout?: { hidden: Apply; features(hidden: Block): Block };
+  recipe?: { layers: readonly Layer[]; width: number };
 }
 
 // Batches this small keep a wide network's intermediate tensors within the back end's memory.
@@ -62,10 +64,12 @@ const seedFrom = (noise?: Random): number | undefined => noise && Math.floor(2 *
 /** A model that TensorFlow.js evaluates, in float32. Tensors live only within a call, so there is nothing to dispose of. */
 export class TensorNetwork extends FiniteNetwork {
   readonly #model: TensorModel;
+  /** Present if `initialize` built it, which lets it be saved. */
+  readonly recipe?: TensorModel['recipe'];
 
   constructor(signature: Signature, parameters: readonly LayerParameters[], model: TensorModel) {
     super(signature, parameters);
-    this.#model = model;
+    [this.#model, this.recipe] = [model, model.recipe];
   }
 
   /** Calls `visit` on each batch of the first `count` examples, with the model as a function of its parameters. */

@@ -14,7 +14,7 @@ import {
   transpose,
 } from '@bochner/numerics';
 import { predictAt } from '../arma/levinson.js';
-import { type ArmaModel, centred, fittedAr } from '../arma/model.js';
+import { ArmaModel, centred, fittedAr } from '../arma/model.js';
 import { jointMode } from '../bayesian/closed-form.js';
 import { type ConjugateFit, fitByGram, fitStably, noisePosterior, unwhiten } from '../bayesian/conjugate.js';
 import { lagRegression } from '../bayesian/lags.js';
@@ -59,14 +59,30 @@ function withPenalties<T>(rows: number, criterion: (penalty: number) => T): Crit
   return { aic: criterion(2), bic: criterion(Math.log(rows)), hqic: criterion(2 * Math.log(Math.log(rows))) };
 }
 
-export interface LeastSquaresFit extends Criteria<number> {
-  intercept: number;
+/** An autoregression with what the regression behind it gives. */
+export class LeastSquaresFit extends ArmaModel implements Criteria<number> {
+  declare readonly intercept: number;
   /** Of the intercept, if there is one, and then of the coefficients. */
-  standardErrors: Float64Array;
+  declare readonly standardErrors: Float64Array;
   /** The maximum, given the first `order` samples. */
-  conditionalLogLikelihood: number;
+  declare readonly conditionalLogLikelihood: number;
+  declare readonly aic: number;
+  declare readonly bic: number;
+  declare readonly hqic: number;
+  /** The last `order` samples. */
+  declare readonly recent: Float64Array;
+
   /** The expected next samples. */
-  forecast(options: { steps: number }): Float64Array;
+  forecast(options: { steps: number }): Float64Array {
+    const { intercept, coefficients, recent } = this;
+    const order = recent.length;
+    const path = new Float64Array(
+      order + readOptions('forecast', options, { steps: is.integer(1, 1e7).needed() }).steps,
+    );
+    path.set(recent);
+    for (let t = order; t < path.length; t++) path[t] = intercept + predictAt(coefficients, order, path, t);
+    return path.slice(order);
+  }
 }
 
 const INTERCEPT = is.boolean.or(true);
@@ -75,7 +91,7 @@ const INTERCEPT = is.boolean.or(true);
 export function leastSquaresAr(
   data: SeriesInput,
   options: { order: number; intercept?: boolean; fs?: number },
-): ArmaModel & LeastSquaresFit {
+): LeastSquaresFit {
   const settings = readOptions('leastSquaresAr', options, {
     order: is.integer(1, 2000).needed(),
     fs: AR_RULES.fs,
@@ -96,28 +112,16 @@ export function leastSquaresAr(
   const whitenedMeans = tabulate(order, (k) => dot(rowOf(inverse, k), lagMeans));
   if (settings.intercept) shares.unshift(1 / fit.rows + dot(whitenedMeans, whitenedMeans));
   const logLikelihood = logLikelihoods(fit)[order];
-  const recent = source.values.slice(-order);
-  return Object.assign(
-    fittedAr(source, 'Least squares', {
-      coefficients,
-      variance,
-      mean: intercept && intercept / (1 - sum(coefficients)),
-    }),
-    {
-      intercept,
-      standardErrors: Float64Array.from(shares, (share) => Math.sqrt(share * variance)),
-      conditionalLogLikelihood: logLikelihood,
-      ...withPenalties(fit.rows, (penalty) => penalty * (shares.length + 1) - 2 * logLikelihood),
-      forecast(horizon: { steps: number }): Float64Array {
-        const path = new Float64Array(
-          order + readOptions('forecast', horizon, { steps: is.integer(1, 1e7).needed() }).steps,
-        );
-        path.set(recent);
-        for (let t = order; t < path.length; t++) path[t] = intercept + predictAt(coefficients, order, path, t);
-        return path.slice(order);
-      },
-    },
-  );
+  const mean = intercept && intercept / (1 - sum(coefficients));
+  const fields = {
+    ...fittedAr(source, 'Least squares', { coefficients, variance, mean }),
+    intercept,
+    standardErrors: Float64Array.from(shares, (share) => Math.sqrt(share * variance)),
+    conditionalLogLikelihood: logLikelihood,
+    ...withPenalties(fit.rows, (penalty) => penalty * (shares.length + 1) - 2 * logLikelihood),
+    recent: source.values.slice(-order),
+  };
+  return new LeastSquaresFit(fields);
 }
 
 /** Each criterion at orders 0 to `maxOrder`, and the order at which it is least. */
