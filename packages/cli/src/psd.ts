@@ -11,47 +11,66 @@ interface PsdFlags extends ReadSeriesOptions {
   seed?: number;
   json?: boolean;
   plot?: string;
+  out?: string;
 }
+
+// Beyond this share of gaps, an autoregression has too few neighbours to learn from.
+const MAX_MISSING = 0.8;
 
 /** The reader's messages name its options, which are flags here. */
-function withFlags(error: Error): never {
-  const message = error.message
+function withFlags(message: string): string {
+  return message
     .replace('Set the option dayFirst to true or false', 'Add --day-first or --month-first')
-    .replace(/the option (\w+)/g, '--$1');
-  throw new Error(message, { cause: error });
+    .replace(/ slice\(.*\) leaves them out\./, '')
+    .replace(/the option (\w+)/g, (_, name: string) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
 }
 
-async function psd(
-  file: string,
-  { monthFirst, order, period, frequency, level, seed, json, plot, ...reading }: PsdFlags,
-): Promise<void> {
-  const [{ readSeries }, { bayesianAr }, views] = await Promise.all([
-    import('@bochner/datasets'),
-    import('@bochner/spectral'),
-    import('@bochner/views'),
-  ]);
+async function psd(file: string, flags: PsdFlags): Promise<void> {
+  const { monthFirst, order, period, frequency, level, seed, json, plot, out, ...reading } = flags;
+  const [{ readSeries }, { bayesianAr, strongestTone }, { describePeaks, describeTone, plot: draw, save }] =
+    await Promise.all([import('@bochner/datasets'), import('@bochner/spectral'), import('@bochner/views')]);
   const series = await readSeries(file, { ...reading, dayFirst: monthFirst ? false : reading.dayFirst }).catch(
-    withFlags,
+    (cause: Error) => Promise.reject(new Error(withFlags(cause.message), { cause })),
   );
+  Object.assign(series, { warnings: series.warnings.map(withFlags) });
+  const { name, fs, values, times, timeUnit } = series;
+  const missing = values.reduce((count, value) => count + Number(Number.isNaN(value)), 0);
+  const samples = { used: values.length - missing, missing };
+  const rate = times ? 'at uneven times' : `${Number(fs.toPrecision(6))} per ${timeUnit ?? 'unit of time'}`;
+  const heading = `${name ?? file}: ${samples.used} samples${missing > 0 ? ` and ${missing} missing` : ''}, ${rate}`;
+
+  const where = { period, frequency, level };
+  const report = (method: string, peak: object, text: string): void =>
+    console.log(json ? JSON.stringify({ name, samples, fs, method, ...peak }, null, 2) : `${heading}\n${text}`);
+  if (times || missing > MAX_MISSING * values.length) {
+    if (order !== undefined)
+      throw new Error(`${file}: its times are uneven, so the method is Lomb-Scargle, which has no --order.`);
+    const tone = strongestTone(series, where);
+    const { spectrum, ...summary } = tone;
+    const note = timeUnit ? '' : '\nNote: The file does not give the unit of its times. Name it with --time-unit.';
+    report(spectrum.method, summary, describeTone(tone) + note);
+    if (plot) await save(draw(spectrum, { period, frequency }), plot);
+    if (out) await save(spectrum, out);
+    return;
+  }
   const posterior = bayesianAr(series, { order, seed });
-  const peak = posterior.peak({ period, frequency, level });
-  const { samples } = posterior;
-  const heading = `${series.name ?? file}: ${samples.used} samples${samples.missing > 0 ? ` and ${samples.missing} missing` : ''}, ${Number(series.fs.toPrecision(6))} per ${series.timeUnit ?? 'unit of time'}`;
-  console.log(
-    json
-      ? JSON.stringify({ name: series.name, samples, fs: series.fs, ...peak }, null, 2)
-      : `${heading}\n${views.describePeaks([peak])}`,
-  );
-  if (plot) await views.save(views.plot(posterior, { period, frequency, level }), plot);
+  const peak = posterior.peak(where);
+  report(posterior.method, peak, describePeaks([peak]));
+  if (plot) await save(draw(posterior, where), plot);
+  if (out) await save(/\.(csv|npy)$/i.test(out) ? posterior.psd({ level }) : posterior, out);
 }
 
 export function addPsd(program: Command): void {
   program
     .command('psd')
     .description('print the main peak of the spectrum of a series, with its interval')
-    .argument('<file>', 'a CSV or other text table')
-    .option('--column <name>', 'the column of values, by name or position from 1')
+    .argument('<file>', 'a text table, or JSON, xlsx, Parquet, .npy, .npz, WAV, EDF or IDX; gzipped or not')
+    .option('--column <name>', 'the column or channel of values, by name or position from 1')
     .option('--time <name>', 'the column of times')
+    .option('--errors <name>', 'the column of standard errors, for uneven times')
+    .option('--sheet <name>', 'of a workbook')
+    .option('--header', 'the table has a row of names (default: as it looks)')
+    .option('--no-header', 'it has none')
     .option('--fs <rate>', 'samples per unit of time; the rows are then taken in order', toNumber)
     .option('--time-unit <unit>', 'such as second or year')
     .option('--missing <codes>', 'numbers that stand for a missing value, such as -1,-9.99', toNumbers)
@@ -65,5 +84,6 @@ export function addPsd(program: Command): void {
     .option('--seed <integer>', 'of the posterior draws (default: 0)', toNumber)
     .option('--json', 'print JSON')
     .option('--plot <file>', 'save the figure as .png, .svg, .html or .vl.json')
+    .option('--out <file>', 'save the spectrum as .csv or .npy, or the whole fit as .json')
     .action(psd);
 }
