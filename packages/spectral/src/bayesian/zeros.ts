@@ -4,7 +4,7 @@
 import { block, cholesky, dot, type Random, rowOf, sum, tabulate } from '@bochner/numerics';
 import { fromPartials, impulseResponse } from '../arma/levinson.js';
 import { type Candidate, logSum, logWeights } from './average.js';
-import { fitByGram } from './conjugate.js';
+import { type ConjugateFit, fitByGram } from './conjugate.js';
 import type { LagRegression } from './lags.js';
 
 const MA_ORDERS = [1, 2];
@@ -20,14 +20,25 @@ const HOPELESS = 12;
 function filteredGram({ gram }: LagRegression, filter: Float64Array, order: number): LagRegression['gram'] {
   const { data, rows: size } = gram;
   const result = block(order + 1, order + 1);
-  const across = new Float64Array(filter.length + order);
+  const count = filter.length + order;
+  const across = new Float64Array(count + 3);
+  // Lag 0 is stored last.
+  const placeOf = (lag: number): number => (lag === 0 ? size : Math.min(lag, count - 1)) - 1;
   for (let lag = 0; lag <= order; lag++) {
-    for (let i = 0; i < across.length; i++) {
-      // Lag 0 is stored last.
-      const row = ((i + size - 1) % size) * size;
-      let total = filter[0] * data[row + ((lag + size - 1) % size)];
-      for (let k = 1; k < filter.length; k++) total += filter[k] * data[row + lag + k - 1];
-      across[i] = total;
+    // Four sums at once, since each addition waits for the one before.
+    for (let i = 0; i < count; i += 4) {
+      const [a, b, c, d] = [size * placeOf(i), size * placeOf(i + 1), size * placeOf(i + 2), size * placeOf(i + 3)];
+      let [sumA, sumB, sumC, sumD] = [0, 0, 0, 0];
+      for (let k = 0, column = placeOf(lag); k < filter.length; column = lag + k++) {
+        sumA += filter[k] * data[a + column];
+        sumB += filter[k] * data[b + column];
+        sumC += filter[k] * data[c + column];
+        sumD += filter[k] * data[d + column];
+      }
+      across[i] = sumA;
+      across[i + 1] = sumB;
+      across[i + 2] = sumC;
+      across[i + 3] = sumD;
     }
     for (let other = 0; other <= order; other++) {
       let total = 0;
@@ -46,9 +57,18 @@ function candidateAt(partials: Float64Array, maxOrder: number, precision: number
     Math.min(MAX_FILTER_LENGTH, maxOrder - order + 1),
   );
   const prior = { precision: new Float64Array(order).fill(precision), alpha: 0, beta: 0 };
+  // A candidate is fitted when it is sampled, when it is weighed and when it is drawn from.
+  let last: { regression: LagRegression; fit?: ConjugateFit } | undefined;
   return {
     logPrior: -Math.log(order + 1),
-    fit: (regression) => fitByGram({ gram: filteredGram(regression, filter, order), rows: regression.rows }, prior),
+    fit(regression) {
+      if (last?.regression !== regression)
+        last = {
+          regression,
+          fit: fitByGram({ gram: filteredGram(regression, filter, order), rows: regression.rows }, prior),
+        };
+      return last.fit;
+    },
     structure: 'zeros',
     expand(coefficients) {
       for (let lag = filter.length + order - 1; lag > 0; lag--) {
