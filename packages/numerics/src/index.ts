@@ -1,4 +1,13 @@
-export { allocate, allocateShared, copyOf, requireMemory, share, sharedCopyOf, zeros } from './arrays/allocate.js';
+export {
+  allocate,
+  allocateShared,
+  copyOf,
+  memoryBytes,
+  requireMemory,
+  share,
+  sharedCopyOf,
+  zeros,
+} from './arrays/allocate.js';
 export { type ArrayInput, ndarray, requireFinite, toFiniteVector, toNDArray, toVector } from './arrays/convert.js';
 export { Examples, type Label, pickRows, stackRows, toExamples } from './arrays/examples.js';
 export { NDArray, sizeOf } from './arrays/ndarray.js';
@@ -48,7 +57,7 @@ export { random, type Random } from './random.js';
 export { type Result, resultOf } from './result.js';
 export { SimdModule } from './simd.js';
 export { interval, type Interval, quantiles, rowQuantiles } from './statistics/quantiles.js';
-export { abandonWork, rangeOfTile, repeatedTiles, runTiles, type Task } from './threads/parallel.js';
+export { abandonWork, rangeOfTile, repeatedTiles, runTiles, type Task, threadCount } from './threads/parallel.js';
 export { timeSeriesFolds } from './folds.js';
 export { companionRoots } from './linalg/roots.js';
 export { type Differentiable, maximize, withNumericGradient } from './optimize.js';
@@ -73,3 +82,9 @@ export { exponentiate } from './arrays/elementwise.js';
 export { laplaceFactor } from './sampling/metric.js';
 export { largestEigenvalue } from './linalg/lanczos.js';
 export { repeatedProduct } from './linalg/repeated-product.js';
+export {
+  conjugateGradients,
+  type IterativeSolution,
+  type LinearSystem,
+  meanLogEigenvalue,
+} from './linalg/conjugate-gradients.js';

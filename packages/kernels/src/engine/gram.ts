@@ -37,6 +37,12 @@ function symmetricPosition(tile: number, across: number): [number, number] {
   return [row + 1, column];
 }
 
+/** A block on the diagonal is filled only strictly below it. This adds the rest. */
+export function completeDiagonalBlock(square: Block, diagonal: Float64Array): void {
+  mirrorLower(square);
+  for (let i = 0; i < square.rows; i++) square.data[i * (square.stride + 1)] = diagonal[i];
+}
+
 export const gramTask: Task<Gram> = {
   module: import.meta.url,
   name: 'gramTask',
@@ -56,11 +62,8 @@ export const gramTask: Task<Gram> = {
     );
     for (let index = 0; index < matrices.length; index++) {
       const target = place(blocks[index], subBlock(matrices[index], top, left, side, side));
-      if (onDiagonal) {
-        mirrorLower(target);
-        for (let i = 0; i < target.rows; i++)
-          target.data[i * target.stride + i] = prepared.diagonals[0][index][top + i];
-      } else if (isSymmetric)
+      if (onDiagonal) completeDiagonalBlock(target, prepared.diagonals[0][index].subarray(top));
+      else if (isSymmetric)
         place(blocks[index], subBlock(matrices[index], left, top, side, side), { transposed: true });
     }
   },
@@ -89,7 +92,7 @@ export function gramMatrices(
   requireMemory(
     `${caller}: the ${height} × ${width} kernel`,
     names.length * height * width,
-    'Use fewer inputs, or compute it in parts by passing two sets.',
+    'Use fewer inputs, or `bochner kernel`, which works in blocks on disk. A Gaussian process does not need it whole.',
   );
 
   const prepared = prepareFinite(caller, description, sets);

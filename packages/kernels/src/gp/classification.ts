@@ -17,7 +17,7 @@ import {
   zeros,
 } from '@bochner/numerics';
 import type { Kernel } from '../kernel.js';
-import type { GaussianProcess } from './gaussian-process.js';
+import { GaussianProcess } from './gaussian-process.js';
 import { GP_RULES, type GpOptions, gpRegression } from './regression.js';
 
 const OFFSET = 0.1;
@@ -34,14 +34,14 @@ export class GpClassifier<Class extends Label = Label> implements Result<'gpClas
   readonly regression: GaussianProcess<NDArray>;
   /** The probabilities are softmax(sharpness · mean). It is fitted to the leave-one-out predictions. */
   readonly sharpness: number;
-  /** The share of training examples, of at most 1,000, that all the others classify rightly. */
+  /** The share of training examples, of at most 1,000, that all the others classify rightly. The iterative solver leaves them out together. */
   readonly leaveOneOutAccuracy: number;
 
   constructor(regression: GaussianProcess<NDArray>, classes: readonly Class[]) {
     [this.regression, this.classes, this.warnings] = [regression, classes, regression.warnings];
-    const { indices, mean } = regression.leaveOneOut({ examples: CALIBRATION_EXAMPLES });
+    const { indices, mean } = GaussianProcess.validation(regression, CALIBRATION_EXAMPLES);
     const examples = Array.from(indices, (index, row) => ({
-      scores: rowOf(blockOf(mean), row),
+      scores: rowOf(mean, row),
       truth: argmax(rowOf(blockOf(regression.y), index)),
     }));
     // As in Platt scaling, a little doubt about each label keeps the fit finite when none is wrong.

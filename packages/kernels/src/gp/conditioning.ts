@@ -3,81 +3,80 @@ import {
   block,
   type Block,
   blockOf,
-  copyBlock,
   dot,
   type Examples,
   identity,
+  mirrorLower,
   multiply,
   multiplyByTranspose,
+  requireMemory,
   rowOf,
   solveTriangular,
   sum,
+  tabulate,
 } from '@bochner/numerics';
-import { diagonalOf, factorWithJitter } from './factor.js';
+import { diagonalOf } from './factor.js';
 import { hyperparametersOf, type Model, withLogs } from './hyperparameters.js';
-import { squaredNorms } from '../engine/inner-products.js';
+import { solveByCholesky, type Solved, type Training } from './solver.js';
 
-/** The inputs, and the targets less the prior mean, one example a row. */
-export interface Training {
-  x: Examples;
-  y: Block;
-}
-
-export interface Conditioned extends Model {
-  /** Of A. */
-  factor: Block;
-  /** A⁻¹ y. */
-  weights: Block;
-  jitter: number;
+export interface Conditioned extends Model, Solved {
   logEvidence: number;
 }
 
-/** The evidence, given the factor of A and the sum of the squares of the whitened targets. */
-export function logEvidenceOf(factor: Block, squares: number, outputs: number, amplitude: number): number {
-  const logDeterminant = 2 * sum(diagonalOf(factor).map(Math.log));
-  return -(squares / amplitude + outputs * (logDeterminant + factor.rows * Math.log(2 * Math.PI * amplitude))) / 2;
+type Halves = ReturnType<Solved['halves']>;
+
+export function logEvidenceOf(
+  { logDeterminant, squares }: Pick<Solved, 'logDeterminant' | 'squares'>,
+  y: Block,
+  amplitude: number,
+): number {
+  return -(squares / amplitude + y.columns * (logDeterminant + y.rows * Math.log(2 * Math.PI * amplitude))) / 2;
 }
 
-export function condition(model: Model, { x, y }: Training): Conditioned {
-  const { factor, jitter } = factorWithJitter(
-    'gpRegression',
-    () => blockOf(model.kernel.gram(x)),
-    model.noiseVariance / model.amplitude,
-  );
-  const weights = solveTriangular(factor, copyBlock(y));
-  const logEvidence = logEvidenceOf(factor, dot(weights.data, weights.data), y.columns, model.amplitude);
-  return { ...model, factor, weights: solveTriangular(factor, weights, { transpose: true }), jitter, logEvidence };
+export function condition(model: Model, training: Training, solve = solveByCholesky): Conditioned {
+  const solved = solve(model, training);
+  return { ...model, ...solved, logEvidence: logEvidenceOf(solved, training.y, model.amplitude) };
 }
 
-/** The posterior mean at `z` and, if asked, the kernel between `z` and the training inputs, whitened. */
+/** The posterior mean at `z`, and a function that gives the halves of the covariance that the data explain there. */
 export function predictAt(
-  { kernel, factor, weights }: Conditioned,
+  { kernel, weights, halves }: Conditioned,
   x: Examples,
   z: Examples,
-  whiten: boolean,
-): { mean: Block; whitened: Block } {
+): { mean: Block; explained(): Halves } {
   const cross = blockOf(kernel.gram(z, x));
-  const mean = multiply(cross, weights);
-  return { mean, whitened: whiten ? solveTriangular(factor, cross, { side: 'right', transpose: true }) : cross };
+  return { mean: multiply(cross, weights), explained: () => halves(cross) };
 }
 
-export function varianceAt({ kernel, amplitude }: Conditioned, z: Examples, whitened: Block): Float64Array {
-  const explained = squaredNorms(whitened);
-  return kernel.diagonal(z).map((prior, row) => amplitude * Math.max(0, prior - explained[row]));
+function diagonalOfProduct([left, right]: Halves): Float64Array {
+  return tabulate(left.rows, (row) => dot(rowOf(left, row), rowOf(right, row)));
 }
 
-export function covarianceAt({ kernel, amplitude }: Conditioned, z: Examples, whitened: Block): Block {
-  return multiplyByTranspose(whitened, { into: blockOf(kernel.gram(z)), scale: -amplitude, keep: amplitude });
+export function varianceAt({ kernel, amplitude }: Conditioned, z: Examples, explained: Halves): Float64Array {
+  const known = diagonalOfProduct(explained);
+  return kernel.diagonal(z).map((prior, row) => amplitude * Math.max(0, prior - known[row]));
+}
+
+export function covarianceAt({ kernel, amplitude }: Conditioned, z: Examples, [left, right]: Halves): Block {
+  const update = { into: blockOf(kernel.gram(z)), scale: -amplitude, keep: amplitude };
+  if (left === right) return multiplyByTranspose(left, update);
+  mirrorLower(multiply(left, right, { ...update, transposeB: true }));
+  return update.into;
 }
 
 /** For these training examples: the target less its prediction from all the others, and that prediction's variance with noise. */
 export function leftOut(
-  { factor, weights, amplitude }: Conditioned,
+  { halves, weights, amplitude }: Conditioned,
   indices: Float64Array,
 ): { errors: Block; variance: Float64Array } {
-  const units = block(indices.length, factor.rows);
-  indices.forEach((index, row) => (units.data[row * factor.rows + index] = 1));
-  const precisions = squaredNorms(solveTriangular(factor, units, { side: 'right', transpose: true }));
+  requireMemory(
+    `leaveOneOut: ${indices.length} examples`,
+    indices.length * weights.rows,
+    'Ask for fewer with the option examples.',
+  );
+  const units = block(indices.length, weights.rows);
+  indices.forEach((index, row) => (units.data[row * weights.rows + index] = 1));
+  const precisions = diagonalOfProduct(halves(units));
   const errors = block(indices.length, weights.columns);
   indices.forEach((index, row) =>
     rowOf(errors, row).set(rowOf(weights, index).map((weight) => weight / precisions[row])),
@@ -101,6 +100,8 @@ export function evidenceGradient(
   differences: number[][],
 ): Float64Array {
   const { factor, weights, amplitude, noiseVariance } = fit;
+  if (!factor)
+    throw new RangeError("hyperparameters: the gradient of the evidence needs solver: 'cholesky'. Fit fewer examples.");
   // Twice the derivative of the evidence in each entry of A.
   const pull = multiplyByTranspose(solveTriangular(factor, identity(factor.rows)), {
     transposeA: true,

@@ -1,4 +1,4 @@
-import { type Block, cholesky, extent, mean, symmetricEigen, tabulate } from '@bochner/numerics';
+import { type Block, cholesky, extent, mean, sum, symmetricEigen, tabulate } from '@bochner/numerics';
 
 // As shares of the mean diagonal entry.
 const JITTERS = [0, 1e-10, 1e-8, 1e-6];
@@ -6,6 +6,11 @@ const SMALLEST_PIVOT = 1e-13;
 
 export function diagonalOf({ data, rows, stride }: Block): Float64Array {
   return tabulate(rows, (i) => data[i * (stride + 1)]);
+}
+
+/** Of the matrix that has this Cholesky factor. */
+export function logDeterminantOf(factor: Block): number {
+  return 2 * sum(diagonalOf(factor).map(Math.log));
 }
 
 /** Factorises `matrix` + noise · I in place. False if rounding leaves it singular. */

@@ -15,8 +15,9 @@ import {
   squaredDistance,
   withProgress,
 } from '@bochner/numerics';
-import { condition, DIFFERENCES, evidenceGradient, logEvidenceOf, type Training } from './conditioning.js';
-import { diagonalOf, factorInPlace } from './factor.js';
+import { condition, DIFFERENCES, evidenceGradient, logEvidenceOf } from './conditioning.js';
+import type { Training } from './solver.js';
+import { diagonalOf, factorInPlace, logDeterminantOf } from './factor.js';
 import {
   type Hyperparameter,
   type HyperparameterName,
@@ -54,7 +55,7 @@ function withBestNoise(model: Model, { x, y }: Training): Model & { logEvidence:
       ...model,
       amplitude,
       noiseVariance: ratio * amplitude,
-      logEvidence: logEvidenceOf(work, dot(data, data), y.columns, amplitude),
+      logEvidence: logEvidenceOf({ logDeterminant: logDeterminantOf(work), squares: dot(data, data) }, y, amplitude),
       exponent,
     };
   }

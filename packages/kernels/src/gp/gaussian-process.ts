@@ -37,6 +37,8 @@ import { type HyperparameterName, hyperparametersOf, type Model } from './hyperp
 /** The prior mean of each output: constants, or a function of one flattened example. */
 export type PriorMean = Float64Array | ((example: Float64Array) => ArrayLike<number>);
 
+export type SolverName = 'cholesky' | 'iterative';
+
 export interface Member extends Conditioned {
   share: number;
 }
@@ -55,6 +57,8 @@ export interface Fields {
 /** All that determines a fit. The factors, which are large, follow from it. */
 export interface ProcessRecipe extends Omit<Fields, 'members' | 'mode'>, Model {
   members: (Model & { share: number })[];
+  /** Left out, it is chosen by the memory. */
+  solver?: SolverName;
 }
 
 // Test inputs are taken in parts whose kernel has about this many entries.
@@ -104,7 +108,9 @@ export class GaussianProcess<
   readonly kernel: Kernel;
   readonly amplitude: number;
   readonly noiseVariance: number;
+  /** The iterative solver estimates it. */
   readonly logEvidence: number;
+  readonly solver: SolverName;
   readonly #isVector: boolean;
   readonly #priorMean: PriorMean;
   readonly #members: Member[];
@@ -112,6 +118,7 @@ export class GaussianProcess<
 
   constructor({ x, y, isVector, priorMean, members, mode, warnings }: Fields) {
     [this.x, this.y, this.warnings] = [x, y, warnings];
+    this.solver = members[0].factor ? 'cholesky' : 'iterative';
     ({
       kernel: this.kernel,
       amplitude: this.amplitude,
@@ -137,7 +144,20 @@ export class GaussianProcess<
       priorMean: process.#priorMean,
       members: process.#members.map((member) => ({ ...modelOf(member), share: member.share })),
       warnings: [...process.warnings],
+      // A machine with less memory may need the iterative solver.
+      solver: process.solver === 'iterative' ? process.solver : undefined,
     };
+  }
+
+  /** Some training targets as predicted without them: each from all the others, or for the iterative solver all from the rest. */
+  static validation(process: GaussianProcess, examples: number): { indices: Float64Array; mean: Block } {
+    const isIterative = process.solver === 'iterative';
+    const [count] = process.x.shape;
+    const indices = spreadOver(count, isIterative ? Math.min(examples, Math.ceil(count / 10)) : examples);
+    const errors = process.#members.map((member) => member.heldOutErrors?.(indices) ?? leftOut(member, indices).errors);
+    const predicted = blockOf(pickRows(process.y, indices));
+    addScaled(predicted.data, -1, mixed(process.#shares, errors).mean);
+    return { indices, mean: predicted };
   }
 
   #shaped(values: Float64Array): Values {
@@ -165,8 +185,8 @@ export class GaussianProcess<
         const part = count <= step ? z : z.pick(tabulate(Math.min(step, count - first), (index) => first + index));
         const variances: Float64Array[] = [];
         const means = this.#members.map((member) => {
-          const { mean: own, whitened } = predictAt(member, this.x, part, withVariance);
-          if (withVariance) variances.push(varianceAt(member, part, whitened));
+          const { mean: own, explained } = predictAt(member, this.x, part);
+          if (withVariance) variances.push(varianceAt(member, part, explained()));
           return own;
         });
         const moments = mixed(this.#shares, means, variances);
@@ -193,8 +213,8 @@ export class GaussianProcess<
     const z = this.#inputs('covariance', input);
     const total = zeros([z.shape[0], z.shape[0]]);
     const means = this.#members.map((member) => {
-      const { mean: own, whitened } = predictAt(member, this.x, z, true);
-      addScaled(total.data, member.share, covarianceAt(member, z, whitened).data);
+      const { mean: own, explained } = predictAt(member, this.x, z);
+      addScaled(total.data, member.share, covarianceAt(member, z, explained()).data);
       return own;
     });
     const centre = mixed(this.#shares, means).mean;
@@ -217,9 +237,9 @@ export class GaussianProcess<
     for (const member of this.#members) {
       const own = Math.round((due += draws * member.share)) - made;
       if (own === 0) continue;
-      const { mean: centre, whitened } = predictAt(member, this.x, z, true);
+      const { mean: centre, explained } = predictAt(member, this.x, z);
       const noise = normalRows(
-        covarianceAt(member, z, whitened),
+        covarianceAt(member, z, explained()),
         member.amplitude * mean(member.kernel.diagonal(z)) || 1,
         own * outputs,
         source,

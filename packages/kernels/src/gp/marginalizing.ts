@@ -1,6 +1,7 @@
 // Integrating hyperparameters out by importance sampling around their mode. The result is a mixture of Gaussian processes.
 import { dot, extent, laplaceFactor, random, rowOf, sum, tabulate, withProgress } from '@bochner/numerics';
-import { condition, type Training } from './conditioning.js';
+import { condition } from './conditioning.js';
+import type { Training } from './solver.js';
 import { logPosterior, logPrior, logsAt, type Priors } from './fitting.js';
 import { hyperparametersOf, type Model, withLogs } from './hyperparameters.js';
 

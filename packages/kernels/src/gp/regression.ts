@@ -8,6 +8,7 @@ import {
   is,
   isList,
   mean,
+  memoryBytes,
   NDArray,
   ndarray,
   pickRows,
@@ -20,11 +21,19 @@ import {
   transpose,
 } from '@bochner/numerics';
 import { type Kernel, requireKernel } from '../kernel.js';
-import { condition, type Training } from './conditioning.js';
+import { condition } from './conditioning.js';
 import { fitModel, type InverseGamma, placesOf, type Priors } from './fitting.js';
-import { GaussianProcess, type PriorMean, priorMeans, type ProcessRecipe } from './gaussian-process.js';
+import {
+  GaussianProcess,
+  type PriorMean,
+  priorMeans,
+  type ProcessRecipe,
+  type SolverName,
+} from './gaussian-process.js';
 import { type HyperparameterName, HYPERPARAMETERS, hyperparametersOf, type Model } from './hyperparameters.js';
+import { solveIteratively } from './iterative.js';
 import { marginalize } from './marginalizing.js';
+import { solveByCholesky, type Training } from './solver.js';
 
 export interface GpOptions {
   /**
@@ -39,6 +48,8 @@ export interface GpOptions {
    * `weightVariance`, IG(4, 2) for its `biasVariance`, and a vague one for a noise that was left out.
    */
   marginalize?: boolean | Priors;
+  /** Default: 'cholesky' if the kernel fits in memory, and else 'iterative', which is conjugate gradients. */
+  solver?: SolverName;
   seed?: number;
 }
 
@@ -51,6 +62,7 @@ export const GP_RULES = {
   noiseVariance: is.nonNegative,
   fit: is.listOf(is.oneOf(HYPERPARAMETERS)).or([]),
   marginalize: is.either(is.boolean, is.any<Priors>('priors by name')).or(false),
+  solver: is.oneOf(['cholesky', 'iterative']),
   seed: is.seed,
 };
 
@@ -64,6 +76,8 @@ const RULES = {
 
 // Each step of a fit costs several factorisations, so larger sets are fitted on a random part.
 const MOST_FITTED = 1500;
+const MOST_EXAMPLES = 500_000;
+const USABLE_MEMORY = 0.7;
 
 function meanFunction(given: GpRegressionOptions['priorMean'], y: NDArray, isFitted: boolean): PriorMean {
   const outputs = y.shape[1];
@@ -167,21 +181,32 @@ export function conditionProcess(recipe: ProcessRecipe): GaussianProcess {
   const { kernel, amplitude, noiseVariance, members: chosen } = recipe;
   const training = trainingOf(recipe);
   const { rows } = training.y;
-  requireMemory(
-    `gpRegression: ${chosen.length > 1 ? `a mixture of ${chosen.length} fits` : 'a fit'} to ${rows} examples`,
-    chosen.length * rows ** 2,
-    'Use fewer examples.',
-  );
-  const members = chosen.map(({ share, ...model }) => ({ ...condition(model, training), share }));
+  const bytes = (USABLE_MEMORY * memoryBytes()) / (chosen.length > 1 ? chosen.length + 1 : 1);
+  const isIterative = recipe.solver ? recipe.solver === 'iterative' : 8 * rows ** 2 > bytes;
+  if (!isIterative)
+    requireMemory(
+      `gpRegression: factorising the kernel of ${rows} examples`,
+      chosen.length * rows ** 2,
+      'Leave the option solver out.',
+    );
+  const solve: typeof solveByCholesky = isIterative
+    ? (model, data) => solveIteratively(model, data, bytes)
+    : solveByCholesky;
+  const members = chosen.map(({ share, ...model }) => ({ ...condition(model, training, solve), share }));
   const [first] = members;
   const warnings = new Set(recipe.warnings);
-  if (first.jitter > 0) {
+  const added = `a noise variance of ${(first.jitter * first.amplitude).toPrecision(2)} was added`;
+  if (isIterative) {
     warnings.add(
-      `The kernel matrix is singular, as equal or nearly equal inputs make it, so a noise variance of ${(first.jitter * first.amplitude).toPrecision(2)} was added. Equal inputs are predicted by the mean of their targets.`,
+      `The kernel was not factorised but solved by conjugate gradients${first.jitter > 0 ? `, and ${added}` : ''}. The log evidence is an estimate, and standard deviations need further solves.`,
+    );
+  } else if (first.jitter > 0) {
+    warnings.add(
+      `The kernel matrix is singular, as equal or nearly equal inputs make it, so ${added}. Equal inputs are predicted by the mean of their targets.`,
     );
   }
   const isMode = first.kernel === kernel && first.amplitude === amplitude && first.noiseVariance === noiseVariance;
-  const mode = isMode ? first : condition({ kernel, amplitude, noiseVariance }, training);
+  const mode = isMode ? first : condition({ kernel, amplitude, noiseVariance }, training, solve);
   return new GaussianProcess({ ...recipe, members, mode, warnings: [...warnings] });
 }
 
@@ -206,6 +231,8 @@ export function gpRegression(
   if (data?.x === undefined || data.y === undefined)
     throw new TypeError(`gpRegression: the data must be { x, y }, got ${describe(data)}.`);
   const inputs = toExamples('gpRegression: x', data.x);
+  if (inputs.shape[0] > MOST_EXAMPLES)
+    throw new RangeError(`gpRegression: the limit is ${MOST_EXAMPLES} examples, got ${inputs.shape[0]}. Use fewer.`);
   // A copy, since later changes to the inputs would silently spoil the predictions.
   const x = inputs.pick(tabulate(inputs.shape[0], (index) => index));
   const targets = blockOf(toExamples('gpRegression: y', data.y));
@@ -216,5 +243,5 @@ export function gpRegression(
   const { mode, members, warnings } = chooseModels(kernel, trainingOf({ x, y, priorMean }), settings);
   const isVector = isList(data.y) && typeof data.y[0] === 'number';
   const shared = members.map(({ model, share }) => ({ ...model, share }));
-  return conditionProcess({ ...mode, x, y, isVector, priorMean, members: shared, warnings });
+  return conditionProcess({ ...mode, x, y, isVector, priorMean, members: shared, warnings, solver: settings.solver });
 }

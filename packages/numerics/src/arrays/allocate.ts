@@ -5,6 +5,11 @@ import { NDArray, sizeOf } from './ndarray.js';
 const SHARED_FROM = 4096;
 const CHECKED_FROM_BYTES = 2 ** 26;
 
+/** Of the machine, or of the container or scheduled job. */
+export function memoryBytes(): number {
+  return platform.memoryBytes();
+}
+
 /** Refuses, before any work, a job that needs `length` numbers in memory. `wayOut` says what to do instead. */
 export function requireMemory(what: string, length: number, wayOut: string): void {
   const bytes = 8 * length;

@@ -33,6 +33,10 @@ let running: Job | undefined;
 // Work inside a tile stays on the tile's thread.
 let inTiles = false;
 
+export function threadCount(): number {
+  return platform.threads();
+}
+
 function canUseThreads(): boolean {
   return !inTiles && platform.pool !== undefined && platform.threads() > 1;
 }
