@@ -13,8 +13,9 @@ const MAY_IMPORT = {
   datasets: MATHEMATICS,
   views: MATHEMATICS,
   notebook: [...MATHEMATICS, 'datasets', 'views'],
+  jobs: [...MATHEMATICS, 'datasets'],
   coursework: [...MATHEMATICS, 'datasets', 'views', 'notebook'],
-  cli: [...MATHEMATICS, 'datasets', 'views', 'notebook', 'coursework'],
+  cli: [...MATHEMATICS, 'datasets', 'views', 'notebook', 'jobs', 'coursework'],
 };
 const NODE_ONLY = [
   'node:*',

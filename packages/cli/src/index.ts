@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { addCourse } from './course.js';
+import { addKernel } from './kernel.js';
 import { addPsd } from './psd.js';
 import { addPublish } from './publish.js';
 import { addSetup } from './setup.js';
@@ -23,6 +24,7 @@ export async function main(version: string): Promise<void> {
 
   addSetup(program);
   addPsd(program);
+  addKernel(program);
 
   program
     .command('run')

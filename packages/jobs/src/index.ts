@@ -1,0 +1,3 @@
+export { computeKernel, type ComputeKernelOptions, type KernelJobReport } from './compute-kernel.js';
+export { loadKernel } from './load-kernel.js';
+export type { SlurmOptions } from './slurm/submit.js';
