@@ -1,1 +1,2 @@
 export { chart, type ChartOptions, type Figure, plot, type PlotOptions, type Plottable, save } from '@bochner/views';
+export { explore, type ExploreNetworkOptions, type Explorer, type ExploreSeriesOptions } from '@bochner/views';

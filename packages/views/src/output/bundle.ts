@@ -1,9 +1,9 @@
-import type { Result } from '@bochner/numerics';
-import { FIGURE_MIME_TYPE } from '../figure.js';
-import { canPlot, isFigure, plot } from '../plot.js';
+import { type Explorer, isExplorer } from '../explorers/explorer.js';
+import { type Figure, FIGURE_MIME_TYPE } from '../figure.js';
+import { plot } from '../plot.js';
 import { toVegaLite } from '../specs/index.js';
-import { describeBandPowers, describeClassifiers, describePeaks } from '../wording.js';
-import { PNG_SCALE, toPng } from './images.js';
+import { PNG_SCALE, toPreview } from './images.js';
+import { toLiveData } from './live-data.js';
 
 /** A Jupyter output: the same thing in several MIME types. */
 export interface Bundle {
@@ -11,29 +11,18 @@ export interface Bundle {
   metadata: Record<string, unknown>;
 }
 
-/** The results that are better read than drawn, alone or in a list. */
-const DESCRIBERS = new Map<unknown, (results: never[]) => string>([
-  ['peak', describePeaks],
-  ['bandPower', describeBandPowers],
-  ['gpClassifier', describeClassifiers],
-]);
+function stillOf({ figures }: Explorer): Figure {
+  return figures.length > 1 ? plot(figures) : figures[0];
+}
 
-/** How a notebook shows a figure or a result. Nothing, for any other value. */
+/** How a notebook shows a figure, an explorer or a result, with or without our extension. Nothing, for any other value. */
 export async function toBundle(value: unknown): Promise<Bundle | undefined> {
-  const results = [value].flat() as Partial<Result>[];
-  const describer =
-    results.every((result) => result?.version && result.kind === results[0].kind) && DESCRIBERS.get(results[0]?.kind);
-  if (describer) return { data: { 'text/plain': describer(results as never[]) }, metadata: {} };
-  const figure = isFigure(value) ? value : canPlot(value) ? plot(value) : undefined;
-  if (!figure) return undefined;
-  const { bytes, width, height } = await toPng(figure);
+  const data = toLiveData(value);
+  const still = isExplorer(value) ? stillOf(value) : (data?.[FIGURE_MIME_TYPE] as Figure | undefined);
+  if (!still) return data && { data, metadata: {} };
+  const { bytes, width, height } = await toPreview(still);
   return {
-    data: {
-      [FIGURE_MIME_TYPE]: figure,
-      'application/vnd.vegalite.v5+json': toVegaLite(figure),
-      'image/png': bytes.toString('base64'),
-      'text/plain': [figure.title, figure.description, ...figure.warnings].filter(Boolean).join('\n'),
-    },
+    data: { ...data, 'application/vnd.vegalite.v5+json': toVegaLite(still), 'image/png': bytes.toString('base64') },
     metadata: { 'image/png': { width: Math.round(width / PNG_SCALE), height: Math.round(height / PNG_SCALE) } },
   };
 }
