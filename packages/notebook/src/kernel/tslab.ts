@@ -5,7 +5,9 @@ import type TypeScript from '@tslab/typescript-for-tslab';
 import type * as Converter from 'tslab/dist/converter.js';
 import type * as Executor from 'tslab/dist/executor.js';
 import type * as Jupyter from 'tslab/dist/jupyter.js';
+import { withNames } from '@bochner/views';
 import { installation } from '../installation.js';
+import { helpAt } from './help.js';
 import { spellOutProperties } from './property-names.js';
 
 const require = createRequire(import.meta.url);
@@ -45,7 +47,7 @@ function configureCompiler(): void {
     options: TypeScript.CompilerOptions,
     ...rest: [TypeScript.System]
   ): unknown => compiler.createWatchCompilerHost(files, { ...options, ...settings }, ...rest);
-  require.cache[COMPILER]!.exports = { ...compiler, createWatchCompilerHost };
+  require.cache[COMPILER]!.exports = { ...compiler, createWatchCompilerHost, getQuickInfoAtPosition: helpAt(compiler) };
 }
 
 /** Cells in any folder get the kernel's own Bochner, since only that copy shows progress and hears interrupts. */
@@ -96,7 +98,12 @@ export function startTslab(hooks: Hooks): Tslab {
   };
   // Checking the library's declarations now makes the first cell quick.
   converter.convert('', "import * as bochner from 'bochner';");
-  const executor = createExecutor(process.cwd(), { node, browser: node, close: converter.close }, hooks);
+  const log = (value: unknown): void => hooks.log(withNames(value, executor.locals));
+  const executor: Executor.Executor = createExecutor(
+    process.cwd(),
+    { node, browser: node, close: converter.close },
+    { log, error: hooks.error },
+  );
   jupyter.lastWriteDisplayData = hooks.display;
   return {
     execute: executor.execute,
