@@ -48,7 +48,7 @@ function mismatches(sessions: Session[]): string[] {
     new Set(sessions.map(({ epochs }) => property(epochs))).size > 1;
   return [
     differ(({ series }) => [...new Set(series.map(([{ fs }]) => fs))].sort().join()) &&
-      'The recordings differ in sampling rate, on which the measures of complexity depend.',
+      'The recordings differ in sampling rate, on which the measures of complexity depend. resample gives them one.',
     differ(({ series }) => [...new Set(series.map(([{ unit }]) => unit))].sort().join()) &&
       'The recordings differ in unit, on which absolute powers depend.',
     differ(({ duration }) => duration.toPrecision(2)) && 'The epochs differ in duration.',

@@ -1,4 +1,4 @@
-export { eegAlzheimer, type EegFeature } from './builtin/eeg.js';
+export { eegAlzheimer, type EegFeature, type EegTable } from './builtin/eeg.js';
 export { mnist, type MnistOptions } from './builtin/mnist.js';
 export { co2, type CreditedSeries, elNino, sunspots } from './builtin/series.js';
 export * from './files/index.js';

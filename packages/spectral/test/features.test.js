@@ -6,6 +6,7 @@ import {
   lempelZiv,
   random,
   relativeBandPower,
+  resample,
   sampleEntropy,
   series,
   spectralPower,
@@ -204,5 +205,34 @@ describe('epochs', () => {
     expect(() => epochFeatures(cut, { features: ['higuchi', 'higuchi'] })).toThrow(
       "two columns would be named 'A higuchi'",
     );
+  });
+});
+
+describe('resample', () => {
+  test.each([
+    [500, 80],
+    [160, 256],
+    [250, 100 * Math.SQRT2],
+  ])('from %d to %d keeps what the lower rate holds, and removes the rest', (from, to) => {
+    const lower = Math.min(from, to);
+    const kept = [
+      [3, 1],
+      [0.42 * lower, 1],
+    ];
+    const removed = from > to ? [[0.58 * lower, 1]] : [];
+    const result = resample(series(wave(from, 4 * from + 1, ...kept, ...removed), { fs: from, start: 7, name: 'A' }), {
+      fs: to,
+    });
+    expect(result).toMatchObject({ fs: to, start: 7, name: 'A' });
+    expect(result.values.length).toBe(Math.floor(4 * to) + 1);
+    expect(result.values.slice(30, -30)).toAgreeWith(wave(to, result.values.length, ...kept).slice(30, -30), 1e-3);
+  });
+
+  test('keeps a level exactly, up to the ends, and a gap as a gap', () => {
+    const { values } = resample(
+      ramp(200).map((t) => (t === 100 ? NaN : 0.1)),
+      { fs: 0.5 },
+    );
+    expect([...values]).toEqual(ramp(100).map((t) => (Math.abs(t - 50) <= 16 ? NaN : 0.1)));
   });
 });

@@ -16,6 +16,11 @@ const TABLES = {
 
 export type EegFeature = keyof typeof TABLES;
 
+export interface EegTable extends LabelledDataset {
+  /** The inferred person of each epoch, from 1 to 20. */
+  groups: readonly number[];
+}
+
 /** In the order of the rows. The tables name nobody: docs/eeg.md says how these were inferred. */
 const ROWS_PER_PERSON = [25, 25, 10, 33, 22, 21, 18, 38, 10, 10, 19, 39, 28, 28, 40, 40, 37, 37, 17, 17];
 
@@ -31,9 +36,7 @@ const CREDIT: Credit = {
  * One of the five tables of Román et al. (2022): a feature of 514 EEG epochs, labelled 'Alzheimer' or 'control'. The
  * groups are 20 people, inferred from the order of the rows. The default `feature` is 'relativePower'.
  */
-export async function eegAlzheimer(
-  options: { feature?: EegFeature } = {},
-): Promise<LabelledDataset & { groups: readonly number[] }> {
+export async function eegAlzheimer(options: { feature?: EegFeature } = {}): Promise<EegTable> {
   const { feature } = readOptions('eegAlzheimer', options, {
     feature: is.oneOf(Object.keys(TABLES) as EegFeature[]).or('relativePower'),
   });

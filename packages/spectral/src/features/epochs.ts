@@ -68,6 +68,20 @@ function channelsOf(data: SeriesInput | readonly SeriesInput[], fs?: number): Se
   );
 }
 
+/** The channels' warnings, with those that differ only in the channel's name said once. */
+function sharedWarnings(sources: Series[]): string[] {
+  const alike = new Map<string, string[]>();
+  for (const { name, warnings } of sources) {
+    for (const warning of warnings) {
+      const key = warning.replace(`'${name}'`, '');
+      alike.set(key, [...(alike.get(key) ?? []), warning]);
+    }
+  }
+  return [...alike.values()].map((all) =>
+    new Set(all).size > 1 ? `${all[0]} (Likewise in ${all.length} channels.)` : all[0],
+  );
+}
+
 function summaryOf(leftOut: Epochs['leftOut']): string {
   const parts = Object.entries(FAULTS).flatMap(([fault, wording]) => {
     const own = leftOut.filter(({ reason }) => reason === fault);
@@ -126,7 +140,7 @@ export function epochs(data: SeriesInput | readonly SeriesInput[], options: Epoc
   }
   if (starts.length === 0) throw new RangeError(`epochs: every epoch was left out: ${summaryOf(leftOut)}.`);
   const warnings = [
-    ...new Set(sources.flatMap((source) => source.warnings)),
+    ...sharedWarnings(sources),
     ...(leftOut.length > 0 ? [`Of ${count} epochs, left out ${summaryOf(leftOut)}.`] : []),
   ];
   return { ...resultOf('epochs', warnings), duration, starts: copyOf(starts), channels, series, leftOut };

@@ -2,20 +2,27 @@ import { checkpoint, dot, is, mean, readOptions, tabulate } from '@bochner/numer
 import type { SeriesInput } from '../series.js';
 import { samplesOf } from './samples.js';
 
+/** The sum of |x(t + lag) − x(t)| over t = first, first + stride, … */
+function variation(x: Float64Array, lag: number, first: number, stride: number): number {
+  const step = (t: number): number => Math.abs(x[t + lag] - x[t]);
+  const end = x.length - lag;
+  let total = 0;
+  let t = first;
+  for (; t + 3 * stride < end; t += 4 * stride)
+    total += step(t) + step(t + stride) + (step(t + 2 * stride) + step(t + 3 * stride));
+  for (; t < end; t += stride) total += step(t);
+  return total;
+}
+
 /** The length of the curve through every `lag`-th sample, in Higuchi's normalisation, averaged over where it starts. */
 function curveLength(values: Float64Array, lag: number): number {
   checkpoint();
   const { length } = values;
-  // The curves that start before `longer` have one more step than the rest.
+  // The curves that start before `longer` have one more step than the rest, so all are summed at once and those mended.
   const [steps, longer] = [Math.floor(length / lag) - 1, length % lag];
-  let [ofLonger, ofShorter] = [0, 0];
-  for (let first = 0; first < length - lag; first += lag) {
-    let t = first;
-    for (; t < first + longer; t++) ofLonger += Math.abs(values[t + lag] - values[t]);
-    for (const end = Math.min(first + lag, length - lag); t < end; t++)
-      ofShorter += Math.abs(values[t + lag] - values[t]);
-  }
-  return ((ofLonger / (steps + 1) + ofShorter / steps) * (length - 1)) / lag ** 3;
+  let total = variation(values, lag, 0, 1);
+  for (let first = 0; first < longer; first++) total -= variation(values, lag, first, lag) / (steps + 1);
+  return (total * (length - 1)) / steps / lag ** 3;
 }
 
 /**
