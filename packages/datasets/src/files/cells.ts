@@ -1,7 +1,12 @@
 // What the text of one cell means.
 import { isDate, parseClock, parseDate } from './dates.js';
-import { isMissing, isNumber, parseNumber } from './numbers.js';
+import { isMissing, isNumber, parseNumber, roughNumber } from './numbers.js';
 import type { Kind, Request } from './table.js';
+
+/** A date such as 19580329 may have been written as a number, with a decimal point or separators of thousands. */
+export function withoutNumberFormat(cell: string): string {
+  return /^\d[\d.,\s']{5,}$/.test(cell) && roughNumber(cell) >= 1e5 ? String(roughNumber(cell)) : cell;
+}
 
 /** As `Table.read` gives it. */
 export function readCell(cell: string, { as, levels }: Request): number {
@@ -12,7 +17,7 @@ export function readCell(cell: string, { as, levels }: Request): number {
     as === 'clock'
       ? parseClock(cell)
       : as === 'dayFirst' || as === 'monthFirst'
-        ? parseDate(cell, as === 'dayFirst')
+        ? parseDate(withoutNumberFormat(cell), as === 'dayFirst')
         : parseNumber(cell, as === ',' ? ',' : '.');
   return Number.isFinite(value) ? value : Infinity;
 }

@@ -82,7 +82,7 @@ function inUnit(axis: Axis, { timeUnit: given, fs }: TimeOptions): Axis {
   if (!axis.timeUnit || timeUnit === axis.timeUnit || fs !== undefined) return { ...axis, timeUnit };
   const ratio = unitRatio(axis.timeUnit, timeUnit!);
   const times = axis.times?.map((time) => time * ratio);
-  return { ...axis, timeUnit, fs: Number((axis.fs / ratio).toPrecision(15)), start: axis.start * ratio, times };
+  return { ...axis, timeUnit, fs: axis.fs * unitRatio(timeUnit!, axis.timeUnit), start: axis.start * ratio, times };
 }
 
 function seriesOn(

@@ -90,7 +90,7 @@ function firstUnreadable(values: Float64Array): number {
 
 const COMPLAINTS = {
   number: 'is not a finite number. Correct it, or leave it empty if it is missing.',
-  date: 'is not a date. Correct or remove that row.',
+  date: 'is not a date in a known spelling, such as 2024-03-01. Correct it, or give the rate with the option fs.',
   clock: 'is not a time of day. Correct or remove that row.',
 };
 

@@ -62,7 +62,9 @@ function findHeader(rows: Row[], kinds: Kind[]): Header {
     reaches(cells) &&
     !typed.every((index) => isMissing(cells[index])) &&
     typed.every((index) => isMissing(cells[index]) || isOfKind(cells[index], kinds[index]));
-  const isHeading = ({ cells }: Row): boolean =>
+  const isTitle = ({ cells }: Row): boolean => typed.length > 1 && isWord(cells[0]) && !cells.slice(1).some(Boolean);
+  const isHeading = ({ cells, line }: Row): boolean =>
+    !isTitle({ cells, line }) &&
     (typed.some((index) => isWord(cells[index])) ||
       (typed.length > 1 && cells.every((cell) => LIKE_A_UNIT.test(cell)))) &&
     reaches(cells) &&

@@ -1,5 +1,6 @@
 import { readOptions } from '@bochner/numerics';
 import type { Series } from '@bochner/spectral';
+import { isWord } from './cells.js';
 import { readChannels, readMonthGrid, sortColumns, TIME_RULES, type TimeOptions } from './channels.js';
 import { findColumn, listNames } from './columns.js';
 import { isColumn, withTable } from './open.js';
@@ -28,6 +29,15 @@ function isObservatoryLayout(table: Table, times: TimeColumns | undefined, [firs
   return times?.[0].part === 'year' && !table.columns.some(({ named }) => named) && first.index === times.length + 1;
 }
 
+function whyNoNumbers({ name, kind, sample }: Column): string {
+  const cell = kind === 'text' && sample.find((text) => /\d/.test(text) && isWord(text));
+  return cell
+    ? ` '${name}' holds text, such as '${cell.slice(0, 40)}'.`
+    : kind === 'empty'
+      ? ` '${name}' is empty.`
+      : '';
+}
+
 function seriesOf(table: Table, options: ReadSeriesOptions): Series {
   const grid = options.column === undefined && monthColumns(table);
   if (grid) return readMonthGrid(table, grid, options);
@@ -41,8 +51,7 @@ function seriesOf(table: Table, options: ReadSeriesOptions): Series {
   );
   const candidates = chosen ? [chosen] : values.filter((column) => !values.some((other) => isErrorOf(column, other)));
   if (candidates.length === 0) {
-    const text = table.columns.find(({ kind, sample }) => kind === 'text' && /\d/.test(sample[0]));
-    const example = text ? ` '${text.name}' holds text, such as '${text.sample[0].slice(0, 40)}'.` : '';
+    const example = table.columns.map(whyNoNumbers).findLast(Boolean) ?? '';
     throw new Error(
       `found no column of numbers${times ? ' beside the times' : ''}. The columns are ${listNames(table.columns) || 'none'}.${example}`,
     );

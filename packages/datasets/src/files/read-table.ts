@@ -69,6 +69,7 @@ function objectionTo(variable: Variable, hasNames: boolean): string | undefined 
   const { column, values, labels } = variable;
   if (labels?.length === 0) return 'it is empty';
   const rows = values.length;
+  if (labels && 2 * values.filter(Number.isNaN).length > rows) return 'most of its texts are missing, as with remarks';
   const isUnique = labels
     ? labels.length > Math.min(MAX_CATEGORIES, Math.max(FEW_CATEGORIES, rows / 2)) ||
       (labels.length === rows && rows > 4)
@@ -205,7 +206,9 @@ async function datasetOf(table: Table, options: ReadTableOptions): Promise<Datas
   const [features, y, [group]] = [kept.splice(0, inputs.length), kept.splice(0, outputs.length), kept];
   const isLabelled =
     y.length > 0 &&
-    (options.task ? options.task === 'classification' : y.length === 1 && (Boolean(own) || holdsClasses(y[0])));
+    (options.task
+      ? options.task === 'classification'
+      : y.length === 1 && (Boolean(table.labels) || holdsClasses(y[0])));
   if (isLabelled ? y.length > 1 || y[0].size > 1 : y.some(({ labels }) => labels))
     throw new Error('the target must be one column of classes, or else columns of numbers.');
   return toDataset('readTable', {

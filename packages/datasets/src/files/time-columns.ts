@@ -1,4 +1,5 @@
 // Which columns of a table say when each row was taken.
+import { withoutNumberFormat } from './cells.js';
 import { isDate, monthOf } from './dates.js';
 import { isMissing, roughNumber } from './numbers.js';
 import type { Column, Table } from './table.js';
@@ -51,10 +52,11 @@ export function isSurelyTime(column: Column): boolean {
 
 /** Numbers such as 195803 and 19580329. */
 export function hasCompactDates({ sample }: Column): boolean {
-  const cells = sample.filter((cell) => !isMissing(cell));
-  return cells.every(
-    (cell) => /^(1[5-9]|2[01])(\d\d){2,6}$/.test(cell) && cell.length === cells[0].length && isDate(cell),
-  );
+  const cells = sample.filter((cell) => !isMissing(cell)).map(withoutNumberFormat);
+  const isCompact = (cell: string): boolean =>
+    /^(1[5-9]|2[01])(\d\d){2,6}$/.test(cell) && cell.length === cells[0].length && isDate(cell);
+  // One slip must be refused as a bad date, and not turn the rest into numbers.
+  return cells.filter(isCompact).length > 0.9 * cells.length;
 }
 
 function repeats(parts: TimeColumns): boolean {
@@ -98,8 +100,7 @@ function isYears(column: Column): boolean {
 /** `column` with the other columns that complete it, as a month does a year. */
 export function timeColumnsFrom(column: Column, candidates: readonly Column[]): TimeColumns {
   if (column.kind === 'clock') return [{ part: 'clock', column }];
-  if (column.kind === 'date' || (column.kind === 'number' && hasCompactDates(column)))
-    return refine([{ part: 'date', column }], 3, candidates);
+  if (column.kind !== 'number' || hasCompactDates(column)) return refine([{ part: 'date', column }], 3, candidates);
   const calendar = isYears(column) ? refine([{ part: 'year', column }], 1, candidates) : [];
   return calendar.length > 1 ? calendar : [{ part: 'number', column }];
 }
@@ -120,6 +121,13 @@ export function guessTimeColumns(table: Table, candidates: readonly Column[]): T
     dates[0] ??
     completed(
       candidates.find(({ kind }) => kind === 'clock') ?? numeric.find(isSurelyTime) ?? counters.find(runsLikeTime),
+    ) ??
+    completed(numeric.find((column) => column.index === 0 && hasCompactDates(column) && runsLikeTime(column))) ??
+    // Dates in a spelling that is not known must not pass for labels.
+    completed(
+      candidates.find(
+        (column) => column.kind === 'text' && !column.fs && isSurelyTime(column) && /\d/.test(column.sample[0]),
+      ),
     )
   );
 }
@@ -132,15 +140,22 @@ export function restatesTime(column: Column, [{ part, column: first }]: TimeColu
     CALENDAR.some(([, name]) => name.test(column.name) && !/^(min|mm)$/i.test(column.name));
   const isDecimalYear =
     part === 'year' &&
-    column.sample.every((cell, row) => Math.abs(roughNumber(cell) - roughNumber(first.sample[row]) - 0.5) <= 0.5);
+    column.sample.filter((cell, row) => Math.abs(roughNumber(cell) - roughNumber(first.sample[row]) - 0.5) <= 0.5)
+      .length >
+      0.9 * column.sample.length;
   return (
-    isNamedPart || isDecimalYear || ((hasTimeName(column) || COUNTER_NAME.test(column.name)) && runsLikeTime(column))
+    isNamedPart ||
+    isDecimalYear ||
+    (((hasTimeName(column) && column.name !== 'T') || COUNTER_NAME.test(column.name)) && runsLikeTime(column))
   );
 }
 
 /** A column that runs like a time, though its name does not say so. */
 export function possibleTime(candidates: readonly Column[]): Column | undefined {
-  return candidates.find((column) => column.index === 0 && column.kind === 'number' && runsLikeTime(column));
+  return candidates.find(
+    (column) =>
+      column.index === 0 && (column.kind === 'number' ? runsLikeTime(column) : /\d\D+\d/.test(column.sample[0])),
+  );
 }
 
 /** The years and the twelve months of a table that has a row for each year. */

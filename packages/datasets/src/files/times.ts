@@ -17,6 +17,8 @@ const SAMPLED_STEPS = 5000;
 const EPOCH_NAME = /^(date.*|time|time.?stamp.*|epoch|unix.*|index)$/i;
 // From 1979 to 2103.
 const EPOCH_SECONDS = [3e8, 4.2e9];
+// A spreadsheet counts days from 1900. These are 1913 and 2119.
+const [SERIAL_DAYS, SERIAL_OF_1970] = [[5000, 80_000], 25_569];
 const EPOCH_UNITS = { second: 1e3, millisecond: 1, microsecond: 1e-3, nanosecond: 1e-6 };
 
 export function wantedFor(columns: TimeColumns): Wanted[] {
@@ -66,6 +68,8 @@ function fromNumbers(times: Float64Array, [{ column }]: TimeColumns, isUnitGiven
   const isOpen = !isUnitGiven && (!stated || /date$/i.test(name));
   if (isOpen && (!named || /date|time/i.test(name)) && low >= 1500 && high <= 2200 && !/^time/i.test(name))
     return { times, timeUnit: 'year', warnings: [] };
+  if (isOpen && /^(date|datum|fecha)/i.test(name) && low >= SERIAL_DAYS[0] && high < SERIAL_DAYS[1])
+    return fromDates(times.map((days) => Math.round((days - SERIAL_OF_1970) * DAY)));
   const size = Math.max(-low, high);
   const [epoch, tick] =
     Object.entries(EPOCH_UNITS).find(

@@ -26,7 +26,7 @@ function readHead(file: TextFile): string[] {
     const bytes = readText(file, 0, Math.min(file.size, length));
     if (bytes.includes(0))
       throw new Error(
-        'this is not UTF-8 text, nor xlsx, Parquet, .npy, .npz, WAV, EDF, IDX or CIFAR data. Save it as "CSV UTF-8".',
+        'it holds zero bytes, so it is not UTF-8 text, and it is no xlsx, Parquet, .npy, .npz, WAV, EDF, IDX or CIFAR file. Save it as "CSV UTF-8".',
       );
     const lines = linesOf(bytes);
     if (length >= file.size) return lines;

@@ -101,7 +101,7 @@ class Scanner {
   #store(field: number, start: number, end: number, line: number, isQuoted: boolean): void {
     const { requests, results, width } = this.#scan;
     if (field >= width) {
-      if (this.#skipBlanks(start) < end) this.#state = LINE.long;
+      if (this.#skipBlanks(start) < end) this.#state = Math.max(this.#state, LINE.long);
       return;
     }
     const own = this.#requests[field];
