@@ -33,7 +33,7 @@ function run(code, variables, wanted) {
 describe('a series', () => {
   test('a setting gives what bayesianAr gives', () => {
     const prior = { lambda: 2, alpha: 1, beta: 3 };
-    const direct = bochner.bayesianAr(years.slice({ from: 1750, to: 1900 }), { order: 9, prior, draws: 1000 });
+    const direct = bochner.bayesianAr(years.slice({ from: 1750, to: 1900 }), { order: 9, prior, draws: 500 });
     const { figures, summary, subject } = explore(years, { from: 1750, to: 1900, order: 9, prior });
     expect(subject.settings).toMatchObject({ first: 50, last: 200 });
     expect(figures).toEqual([plot(direct, { controls: false })]);

@@ -2,8 +2,8 @@
 import type { PlotOptions } from '../figures/options.js';
 import type { SeriesSubject } from './explorer.js';
 
-/** A quarter of `bayesianAr`'s default, which is enough for a figure. */
-export const DRAWS = 1000;
+/** Enough for a figure, and few enough to follow a slider. */
+export const DRAWS = 500;
 
 /** The times of the flow are 10 to the power of `linspace(...TIME_POWERS)`. */
 export const TIME_POWERS = [-1, 5, 61] as const;

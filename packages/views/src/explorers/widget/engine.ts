@@ -3,7 +3,7 @@ import { fromBase64 } from '../packed.js';
 import type { Reply, Request } from '../worker.js';
 
 // A request that is out of date may finish if it is quick, so that the figure moves while a slider is dragged.
-const STALE_MS = 400;
+const STALE_MS = 1000;
 const LIMIT_SECONDS = 60;
 const IDLE_MS = 300_000;
 

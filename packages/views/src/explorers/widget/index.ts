@@ -16,6 +16,7 @@ export { EXPLORER_MIME_TYPE } from '../explorer.js';
 type Settings = Subject['settings'];
 
 const TEXT_STYLE = 'font: 12px var(--jp-ui-font-family, sans-serif); color: var(--jp-ui-font-color1, CanvasText)';
+const REHEARSAL_MS = 600;
 const ERROR_COLOUR = 'var(--jp-error-color1, #d32f2f)';
 const columns = (width: number): string =>
   `display: grid; grid-template-columns: repeat(auto-fit, minmax(min(${width}px, 100%), 1fr)); align-items: start`;
@@ -62,14 +63,22 @@ async function mount(host: HTMLElement, explorer: Explorer): Promise<{ dispose()
     if (shown === settings) setState('ready');
   }
 
-  // The first request only warms the worker up, so that the first change is quick too.
-  const warmUp = { ...settings };
+  // Code is slow until it has run a few times, so the worker rehearses while the pointer is on its way to a control.
+  const rehearsal = { ...settings };
+  let rehearseUntil = 0;
   const engine = new Engine(subject, (reply, shown) => {
-    if (shown !== warmUp) show(reply, shown).catch((error: Error) => show({ error: error.message }, shown));
+    if (shown !== rehearsal) show(reply, shown).catch((error: Error) => show({ error: error.message }, shown));
+    else if (performance.now() < rehearseUntil) engine.request(rehearsal);
   });
 
+  function wake(): void {
+    if (engine.isAwake) return;
+    rehearseUntil = performance.now() + REHEARSAL_MS;
+    engine.request(rehearsal);
+  }
+
   function apply(next: Settings): void {
-    settings = next;
+    [settings, rehearseUntil] = [next, 0];
     for (const field of groups.flat()) field.show(settings);
     code.close();
     setState('busy');
@@ -81,7 +90,7 @@ async function mount(host: HTMLElement, explorer: Explorer): Promise<{ dispose()
   controls.style.cssText = `${columns(245)}; gap: 0 16px`;
   for (const field of groups.flat()) field.show(settings);
   for (const event of ['pointerenter', 'focusin'])
-    controls.addEventListener(event, () => engine.isAwake || engine.request(warmUp));
+    controls.addEventListener(event, wake);
   const panel = element(
     'div',
     'margin-bottom: 6px; padding: 3px; border: 1px solid #8884; border-radius: 4px',
