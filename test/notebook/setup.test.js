@@ -13,7 +13,12 @@ beforeAll(async () => void (programs = dirname(await ensureJupyterLab())));
 /** The surroundings of a user who has a Jupyter of their own, with its data in a temporary folder. */
 function user(name, more) {
   const data = join(folder, name);
-  const own = { JUPYTER_DATA_DIR: data, JUPYTER_CONFIG_DIR: join(folder, 'config'), JUPYTER_RUNTIME_DIR: join(folder, 'runtime'), JUPYTER_PATH: '' };
+  const own = {
+    JUPYTER_DATA_DIR: data,
+    JUPYTER_CONFIG_DIR: join(folder, 'config'),
+    JUPYTER_RUNTIME_DIR: join(folder, 'runtime'),
+    JUPYTER_PATH: '',
+  };
   return { data, env: { ...own, PATH: programs + delimiter + process.env.PATH, ...more } };
 }
 
@@ -49,7 +54,11 @@ test('install gives Jupyter the kernel and the extension, as doctor advises, and
   const cells = [{ cell_type: 'code', source, metadata: {}, outputs: [], execution_count: null }];
   const metadata = { kernelspec: { name: 'bochner', display_name: 'Bochner' } };
   write(join(folder, 'note.ipynb'), JSON.stringify({ nbformat: 4, nbformat_minor: 4, metadata, cells }));
-  const exported = await run(join(programs, 'jupyter'), ['nbconvert', '--execute', '--to=html', '--stdout', 'note.ipynb'], { env, cwd: folder });
+  const exported = await run(
+    join(programs, 'jupyter'),
+    ['nbconvert', '--execute', '--to=html', '--stdout', 'note.ipynb'],
+    { env, cwd: folder },
+  );
   expect(exported.stdout.match(/<img [^>]*src="data:image\/png/g), exported.stderr).toHaveLength(1);
 
   write(join(data, KERNEL, 'notes.txt'), 'mine');

@@ -31,7 +31,7 @@ export function adjusted(
     if (activation && isAmong(ACTIVATIONS)(layer)) return { call: activation };
     if (!isAmong(WEIGHTED)(layer)) return layer;
     const chosen = { ...(weightStd !== undefined && { weightStd }), ...(biasStd !== undefined && { biasStd }) };
-    return { ...layer, options: { ...layer.options, ...chosen } };
+    return Object.keys(chosen).length > 0 ? { ...layer, options: { ...layer.options, ...chosen } } : layer;
   }
   return { before: before.map(adjust), block: block.map(adjust), after: after.map(adjust) };
 }

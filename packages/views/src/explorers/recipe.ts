@@ -12,7 +12,7 @@ export const PLOTS = {
   spectrum: { controls: false },
   kernel: { title: 'Kernel', controls: false, eigenvalues: false },
   posterior: { title: 'Posterior', height: 280 },
-  flow: { title: 'Gradient flow', xScale: 'log', height: 300 },
+  flow: { title: 'Flow', xScale: 'log', height: 300 },
 } satisfies Record<string, PlotOptions>;
 
 /** The time of a sample, with the fewest digits that tell it from its neighbours, rounded outward from the stretch. */

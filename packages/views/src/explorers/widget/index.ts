@@ -89,8 +89,7 @@ async function mount(host: HTMLElement, explorer: Explorer): Promise<{ dispose()
   const controls = createBar(...groups.map((group) => element('div', '', ...group.map(({ node }) => node))));
   controls.style.cssText = `${columns(245)}; gap: 0 16px`;
   for (const field of groups.flat()) field.show(settings);
-  for (const event of ['pointerenter', 'focusin'])
-    controls.addEventListener(event, wake);
+  for (const event of ['pointerenter', 'focusin']) controls.addEventListener(event, wake);
   const panel = element(
     'div',
     'margin-bottom: 6px; padding: 3px; border: 1px solid #8884; border-radius: 4px',
