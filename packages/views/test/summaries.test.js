@@ -39,3 +39,14 @@ test('scores are a table, with the range over the splits and the warnings', () =
   );
   expect(textOf(score({ y: [1, 3] }, [1, 2]))).toMatch(/Mean squared error +0.5\nMean absolute error +0.5\nR² +0.5$/);
 });
+
+test('a recording lists its channels by rate and unit', () => {
+  const channel = (name, fs) => series(new Float64Array(10 * fs), { name, fs, timeUnit: 'second', unit: 'mV' });
+  const channels = [channel('O1', 250), channel('Pulse', 1), channel('O2', 250)];
+  expect(textOf({ kind: 'recording', warnings: [], channels, annotations: [{ text: 'Blink' }] }).split('\n')).toEqual([
+    'A recording of 3 channels',
+    '2,500 samples at 250 Hz (mV): O1, O2',
+    '10 samples at 1 Hz (mV): Pulse',
+    '1 annotation: Blink',
+  ]);
+});

@@ -1,127 +1,141 @@
-// Counts the pairs of templates that lie within a tolerance in every coordinate, 32 pairs at a time.
+// Counts the pairs of templates that lie within a tolerance in every coordinate, 128 pairs at a time.
 // Sorted by their first sample, the candidates of a template are one stretch. Within a block of templates, those whose
 // k-th sample is near a given value are the difference of two bit sets, each of the templates below some rank.
-import { allocateShared, argsort, runTiles, sum, type Task } from '@bochner/numerics';
+import { allocateShared, argsort, runTiles, SimdModule, sum, type Task } from '@bochner/numerics';
+import { binaries } from '../generated/intersections.js';
 
-interface Ranked {
-  /** The rank of each sample. */
+const simd = new SimdModule<{
+  countIntersections(queries: number, count: number, sets: number, bytes: number, totals: number): void;
+}>(binaries);
+
+/** One coordinate of all templates, in the order of their first samples. */
+interface Coordinate {
   ranks: Int32Array;
-  /** For each rank, the lowest rank that is near it, and the one after the highest. */
+  /** For each template, the lowest rank that is near its own, and the one after the highest. */
   near: Int32Array;
-  /** Where the templates start, in the order of their first samples. */
-  starts: Int32Array;
-  /** For each place in `starts`, the first place whose first sample is near its own. */
-  firstNear: Int32Array;
 }
 
-interface Counting extends Ranked {
-  order: number;
-  /** The 32-bit words in a block's bit set. */
-  words: number;
+interface Counting {
+  /** For each template, the first one whose first sample is near its own. */
+  firstNear: Int32Array;
+  /** The coordinates after the first. */
+  coordinates: Coordinate[];
+  /** The templates in a block, a multiple of 128. */
+  size: number;
   blocksPerTile: number;
   shorter: Float64Array;
   longer: Float64Array;
 }
 
 const MOST_TILES = 256;
+const BATCH = 512;
 
-function rankSamples(values: Float64Array, order: number, tolerance: number): Ranked {
-  const { length } = values;
+function integersIn({ buffer, byteOffset, length }: Float64Array): Int32Array {
+  return new Int32Array(buffer, byteOffset, 2 * length);
+}
+
+function rankTemplates(
+  values: Float64Array,
+  order: number,
+  tolerance: number,
+  allocate: (length: number) => Float64Array,
+) {
+  const [length, count] = [values.length, values.length - order];
+  const integers = (size: number): Int32Array => integersIn(allocate(Math.ceil(size / 2))).subarray(0, size);
   const sorted = argsort(values);
-  const [ranks, near] = [new Int32Array(length), new Int32Array(2 * length)];
-  const [starts, firstNear] = [new Int32Array(length - order), new Int32Array(length - order)];
+  const ordered = new Float64Array(length);
+  for (let rank = 0; rank < length; rank++) ordered[rank] = values[sorted[rank]];
+  // By time: each sample's rank, and the two ends of the ranks near it.
+  const samples = new Int32Array(3 * length);
+  const [starts, firstNear] = [new Int32Array(count), integers(count)];
   for (let rank = 0, low = 0, high = 0, place = 0, first = 0; rank < length; rank++) {
-    const start = sorted[rank];
-    const value = values[start];
-    ranks[start] = rank;
-    while (value - values[sorted[low]] > tolerance) if (sorted[low++] < starts.length) first++;
-    while (high < length && values[sorted[high]] - value <= tolerance) high++;
-    near[2 * rank] = low;
-    near[2 * rank + 1] = high;
-    if (start >= starts.length) continue;
-    starts[place] = start;
+    while (ordered[rank] - ordered[low] > tolerance) if (sorted[low++] < count) first++;
+    while (high < length && ordered[high] - ordered[rank] <= tolerance) high++;
+    const time = sorted[rank];
+    samples[3 * time] = rank;
+    samples[3 * time + 1] = low;
+    samples[3 * time + 2] = high;
+    if (time >= count) continue;
+    starts[place] = time;
     firstNear[place++] = first;
   }
-  return { ranks, near, starts, firstNear };
-}
-
-/** For one coordinate of a block's templates: `below[rank]` of them are below that rank, and that row of `sets` says which. */
-class Coordinate {
-  readonly below: Uint16Array;
-  readonly sets: Int32Array;
-
-  constructor(samples: number, words: number) {
-    this.below = new Uint16Array(samples + 1);
-    this.sets = new Int32Array((32 * words + 1) * words);
-  }
-
-  load(ranks: Int32Array, members: Int32Array, words: number): void {
-    const { below, sets } = this;
-    const keys = new Float64Array(members.length);
-    for (let member = 0; member < keys.length; member++) keys[member] = ranks[members[member]];
-    const order = argsort(keys);
-    let filled = 0;
-    for (let count = 0; count < order.length; count++) {
-      const member = order[count];
-      for (const rank = keys[member]; filled <= rank; filled++) below[filled] = count;
-      const row = count * words;
-      for (let word = row; word < row + words; word++) sets[word + words] = sets[word];
-      sets[row + words + (member >> 5)] |= 1 << member;
+  const coordinates = Array.from({ length: order }, (_, index): Coordinate => {
+    const [ranks, near] = [integers(count), integers(2 * count)];
+    for (let place = 0; place < count; place++) {
+      const at = 3 * (starts[place] + index + 1);
+      ranks[place] = samples[at];
+      near[2 * place] = samples[at + 1];
+      near[2 * place + 1] = samples[at + 2];
     }
-    below.fill(order.length, filled);
+    return { ranks, near };
+  });
+  return { firstNear, coordinates };
+}
+
+/** Makes row c of `sets` the set of the first c of `members`. */
+function fillSets(sets: Int32Array, members: Int32Array, words: number): void {
+  sets.fill(0, 0, words);
+  for (let count = 0, row = 0; count < members.length; count++, row += words) {
+    for (let word = row; word < row + words; word++) sets[word + words] = sets[word];
+    sets[row + words + (members[count] >> 5)] |= 1 << members[count];
   }
 }
 
-function bitCount(word: number): number {
-  word -= (word >>> 1) & 0x55555555;
-  word = (word & 0x33333333) + ((word >>> 2) & 0x33333333);
-  return Math.imul((word + (word >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}
-
-/** Adds the matches between the block that begins at `first` and the templates after each of its members. */
-function countBlock(counting: Counting, coordinates: Coordinate[], first: number, tile: number): void {
-  const { ranks, near, starts, firstNear, order, words } = counting;
-  const end = Math.min(starts.length, first + 32 * words);
-  coordinates.forEach((own, index) => own.load(ranks.subarray(index + 1), starts.subarray(first, end), words));
-  const alive = new Int32Array(words);
-  let [shorter, longer] = [0, 0];
-  for (let place = first + 1; place < starts.length && firstNear[place] < end; place++) {
-    const from = Math.max(firstNear[place], first) - first;
-    const last = Math.min(place, end) - first - 1;
-    if (from > last) continue;
-    const low = from >> 5;
-    const high = last >> 5;
-    for (let word = low; word <= high; word++) alive[word] = -1;
-    alive[low] &= -1 << from;
-    alive[high] &= -1 >>> ~last;
-    for (let index = 0; index < order; index++) {
-      const { below, sets } = coordinates[index];
-      const rank = ranks[starts[place] + index + 1];
-      const under = below[near[2 * rank]] * words;
-      const over = below[near[2 * rank + 1]] * words;
-      if (index < order - 1) {
-        for (let word = low; word <= high; word++) alive[word] &= sets[over + word] ^ sets[under + word];
-        continue;
-      }
-      for (let word = low; word <= high; word++) {
-        shorter += bitCount(alive[word]);
-        longer += bitCount(alive[word] & (sets[over + word] ^ sets[under + word]));
-      }
-    }
+/** Fills in the sets of one coordinate of a block, and how many of its templates lie `below` each rank. */
+function loadBlock(ranks: Int32Array, sets: Int32Array, below: Uint16Array, words: number): void {
+  const members = argsort(new Float64Array(ranks));
+  fillSets(sets, members, words);
+  let filled = 0;
+  for (let count = 0; count < members.length; count++) {
+    const end = ranks[members[count]] + 1;
+    if (end - filled > 64) below.fill(count, filled, end);
+    else for (let rank = filled; rank < end; rank++) below[rank] = count;
+    filled = end;
   }
-  counting.shorter[tile] += shorter;
-  counting.longer[tile] += longer;
+  below.fill(members.length, filled);
 }
 
 export const matchesTask: Task<Counting> = {
   module: import.meta.url,
   name: 'matchesTask',
-  run(counting, tile) {
-    const { ranks, starts, order, words, blocksPerTile } = counting;
-    const coordinates = Array.from({ length: order }, () => new Coordinate(ranks.length, words));
-    const span = 32 * words * blocksPerTile;
-    for (let first = tile * span; first < Math.min(starts.length, (tile + 1) * span); first += 32 * words)
-      countBlock(counting, coordinates, first, tile);
+  run({ firstNear, coordinates, size, blocksPerTile, shorter, longer }, tile) {
+    const { length } = firstNear;
+    const [words, bytes, stride] = [size / 32, size / 8, 2 * (coordinates.length + 1)];
+    const setLengths = new Array<number>(coordinates.length + 1).fill(((size + 1) * words) / 2);
+    const [totals, queries, byPlace, ...byRank] = simd.scratch(4, (BATCH * stride) / 2, ...setLengths).map(integersIn);
+    const belows = coordinates.map(() => new Uint16Array(length + coordinates.length + 1));
+    fillSets(
+      byPlace,
+      new Int32Array(size).map((_, place) => place),
+      words,
+    );
+
+    /** Matches the block that begins at `first` against the templates `from` to `to`, each only with those before it. */
+    function countBatch(first: number, from: number, to: number): void {
+      for (let place = from, at = 0, address = byPlace.byteOffset; place < to; place++, at += stride) {
+        queries[at] = address + bytes * Math.max(0, firstNear[place] - first);
+        queries[at + 1] = address + bytes * Math.min(size, place - first);
+      }
+      coordinates.forEach(({ near }, index) => {
+        const [below, address] = [belows[index], byRank[index].byteOffset];
+        for (let place = from, at = 2 * index + 2; place < to; place++, at += stride) {
+          queries[at] = address + bytes * below[near[2 * place]];
+          queries[at + 1] = address + bytes * below[near[2 * place + 1]];
+        }
+      });
+      simd.functions.countIntersections(queries.byteOffset, to - from, stride / 2, bytes, totals.byteOffset);
+      shorter[tile] += totals[0] + totals[1] + totals[2] + totals[3];
+      longer[tile] += totals[4] + totals[5] + totals[6] + totals[7];
+    }
+
+    const span = size * blocksPerTile;
+    for (let first = tile * span, end = first; first < Math.min(length, (tile + 1) * span); first += size) {
+      coordinates.forEach(({ ranks }, k) =>
+        loadBlock(ranks.subarray(first, first + size), byRank[k], belows[k], words),
+      );
+      while (end < length && firstNear[end] < first + size) end++;
+      for (let from = first; from < end; from += BATCH) countBatch(first, from, Math.min(end, from + BATCH));
+    }
   },
 };
 
@@ -131,17 +145,17 @@ export function countMatches(
   order: number,
   tolerance: number,
 ): { shorter: number; longer: number } {
-  const ranked = rankSamples(values, order, tolerance);
-  const { length } = ranked.starts;
-  const words = Math.min(64, Math.ceil(Math.sqrt(length) / 8));
-  const blocks = Math.ceil(length / (32 * words));
+  const count = values.length - order;
+  const size = 128 * Math.min(8, Math.ceil(Math.sqrt(count) / 64));
+  const blocks = Math.ceil(count / size);
   const blocksPerTile = Math.max(16, Math.ceil(blocks / MOST_TILES));
   const tiles = Math.ceil(blocks / blocksPerTile);
-  const [shorter, longer] = [0, 0].map(() => (tiles > 1 ? allocateShared(tiles) : new Float64Array(1)));
+  const allocate = tiles > 1 ? allocateShared : (length: number) => new Float64Array(length);
+  const [shorter, longer] = [allocate(tiles), allocate(tiles)];
   runTiles(
     matchesTask,
-    { ...ranked, order, words, blocksPerTile, shorter, longer },
-    { label: 'Sample entropy', tiles, nanoseconds: 0.01 * length ** 2 },
+    { ...rankTemplates(values, order, tolerance, allocate), size, blocksPerTile, shorter, longer },
+    { label: 'Sample entropy', tiles, nanoseconds: 100 * count + 0.003 * count ** 2 },
   );
   return { shorter: sum(shorter), longer: sum(longer) };
 }

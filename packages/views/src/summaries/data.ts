@@ -1,6 +1,6 @@
 import type { Label, NDArray, Result } from '@bochner/numerics';
-import type { Epochs } from '@bochner/spectral';
-import { counted, withWarnings } from '../wording.js';
+import type { Epochs, Series } from '@bochner/spectral';
+import { counted, frequencyUnit, withUnit, withWarnings } from '../wording.js';
 
 /** What is read of a data set. Its package lies beside this one, and cannot be imported. */
 interface Examples extends Result {
@@ -58,4 +58,33 @@ export function describeEpochs(cuts: readonly Epochs[]): string {
     return `${counted(starts.length, 'epoch')} of ${length}, in ${counted(channels.length, 'channel')}: ${listed(channels)}.`;
   });
   return withWarnings([lines.join('\n')], cuts);
+}
+
+interface Recording extends Result {
+  channels: readonly Series[];
+  annotations: readonly { text: string }[];
+  startTime?: string;
+}
+
+/** Channels of one length, rate and unit share a line, which names them all. */
+function channelLines(channels: readonly Series[]): string[] {
+  const alike = new Map<string, string[]>();
+  channels.forEach(({ values, fs, timeUnit, unit, name }, index) => {
+    const rate = timeUnit === 'second' ? frequencyUnit(timeUnit) : `per ${timeUnit ?? 'unit of time'}`;
+    const form = withUnit(`${counted(values.length, 'sample')} at ${Number(fs.toPrecision(6))} ${rate}`, unit);
+    alike.set(form, [...(alike.get(form) ?? []), name ?? String(index + 1)]);
+  });
+  return [...alike].map(([form, names]) => `${form}: ${names.join(', ')}`);
+}
+
+export function describeRecordings(recordings: readonly Recording[]): string {
+  const paragraphs = recordings.map(({ channels, annotations, startTime }) => {
+    const texts = [...new Set(annotations.map(({ text }) => text))];
+    return [
+      `A recording of ${counted(channels.length, 'channel')}${startTime ? `, begun ${startTime}` : ''}`,
+      ...channelLines(channels),
+      ...(texts.length > 0 ? [`${counted(annotations.length, 'annotation')}: ${listed(texts)}`] : []),
+    ].join('\n');
+  });
+  return withWarnings(paragraphs, recordings);
 }
