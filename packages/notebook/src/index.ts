@@ -3,3 +3,4 @@ export { runNotebooks } from './run/run-notebooks.js';
 export { installation, KERNEL_SPEC, LANGUAGE_INFO } from './installation.js';
 export { KernelClient } from './run/client.js';
 export { readNotebook, writeNotebook } from './run/notebook-file.js';
+export { publish, type PublishOptions } from './publish/index.js';
