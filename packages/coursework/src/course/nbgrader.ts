@@ -1,0 +1,102 @@
+// Finding and running nbgrader.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ensureEnvironment, installation, runLab, writeJupyterData } from '@bochner/notebook';
+import { environmentFolder, homeFolder } from '@bochner/numerics/node';
+import writeFile from 'write-file-atomic';
+import { findBubblewrap } from '../grading/sandbox.js';
+import { courseAround, requireCourse } from './folder.js';
+
+// The grader relies on how nbgrader 0.9 calls its exporter and reads a score.
+const nbgrader = { conda: ['nbgrader>=0.9.5,<0.10'], pip: ['nbgrader>=0.9.5,<0.10'] };
+const bubblewrap = { conda: ['bubblewrap'], pip: ['pip'] };
+
+/** The commands that need no course. They act in the current folder. */
+const FOR_STUDENTS = ['validate', 'list', 'fetch_assignment', 'submit', 'fetch_feedback'];
+
+export function templateFile(name: string): URL {
+  return new URL(`../../template/${name}`, import.meta.url);
+}
+
+/** The nbgrader command of the private environment. */
+export async function ensureNbgrader(): Promise<string> {
+  return (await ensureEnvironment(environmentFolder(), { nbgrader }))('nbgrader');
+}
+
+/** nbgrader calls the programs beside it by name. */
+function pathWith(command: string): string {
+  return [dirname(command), process.env.PATH].join(delimiter);
+}
+
+/** Installs bubblewrap if the machine has none that works. Gives the reason if submissions still cannot be confined. */
+export async function ensureConfinement(): Promise<string | undefined> {
+  const probe = (): string | undefined =>
+    findBubblewrap({ root: installation.root, secret: [], scratchBytes: 2 ** 20 }).reason;
+  if (process.platform !== 'linux' || process.env.BOCHNER_BWRAP) return probe();
+  if (!probe()) return undefined;
+  await ensureEnvironment(environmentFolder(), { bubblewrap }).catch((error: Error) => console.error(error.message));
+  return probe();
+}
+
+/** Points the course at this Node and this Bochner. */
+export async function link(course: string): Promise<void> {
+  const folder = join(course, '.bochner');
+  const grader = [process.execPath, fileURLToPath(new URL('../grading/main.js', import.meta.url))];
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, '.gitignore'), '*\n');
+  await writeFile(join(folder, 'installation.json'), JSON.stringify({ root: installation.root, grader }));
+  await writeFile(join(folder, 'bochner_grading.py'), await readFile(templateFile('bochner_grading.py')));
+}
+
+export interface Finished {
+  code: number;
+  /** Empty, unless it ran quietly. */
+  log: string;
+}
+
+export async function spawnNbgrader(args: string[], cwd: string, { quiet = false } = {}): Promise<Finished> {
+  const command = await ensureNbgrader();
+  const data = await mkdtemp(join(tmpdir(), 'bochner-jupyter-'));
+  try {
+    // Only validate gets the kernel, so that no change to the configuration can make autograde run it unconfined.
+    if (args[0] === 'validate') await writeJupyterData(data);
+    const env = {
+      JUPYTER_DATA_DIR: join(homeFolder(), 'jupyter/data'),
+      JUPYTER_RUNTIME_DIR: join(homeFolder(), 'jupyter/runtime'),
+      ...process.env,
+      PATH: pathWith(command),
+      JUPYTER_PATH: data,
+      // Otherwise nbgrader goes on with its defaults after an error in nbgrader_config.py.
+      TRAITLETS_APPLICATION_RAISE_CONFIG_FILE_ERROR: '1',
+    };
+    const child = spawn(command, args, { cwd, env, stdio: quiet ? ['ignore', 'pipe', 'pipe'] : 'inherit' });
+    let log = '';
+    for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', (text) => (log += text));
+    const [code] = await once(child, 'close');
+    return { code: code ?? 1, log };
+  } finally {
+    await rm(data, { recursive: true, force: true });
+  }
+}
+
+/** Runs one of nbgrader's own commands, and returns its exit code. */
+export async function runNbgrader(args: string[]): Promise<number> {
+  const isAnywhere = FOR_STUDENTS.includes(args[0]) || args.some((arg) => /^(-h|--help.*|--version)$/.test(arg));
+  const course = isAnywhere ? courseAround('.') : requireCourse('.');
+  if (course) await link(course);
+  if (args[0] === 'autograde') await ensureConfinement();
+  return (await spawnNbgrader(args, isAnywhere ? '.' : course!)).code;
+}
+
+/** Opens the course in the JupyterLab that has nbgrader's extensions, and returns its exit code. */
+export async function openCourse(args: string[]): Promise<number> {
+  const course = requireCourse('.');
+  await link(course);
+  process.env.PATH = pathWith(await ensureNbgrader());
+  process.chdir(course);
+  return runLab(args);
+}
