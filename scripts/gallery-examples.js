@@ -69,8 +69,8 @@ export const SECTIONS = {
     'A gradient flow': () => b.gradientFlow(([u, v]) => (u - 1) ** 2 + 3 * (v - u * u) ** 2, [-1, 1.5]),
   },
   Data: {
-    'A series': () => b.co2(),
-    'Images by label': async () => (await b.mnist({ trainSize: 200, testSize: 0 })).train,
+    'A series': async () => await b.co2(),
+    'Images by label': async () => b.plot((await b.mnist({ trainSize: 200, testSize: 0 })).train),
     'A table by label': () => {
       const labels = Array.from({ length: 150 }, (_, row) => ['north', 'east', 'south'][row % 3]);
       const x = labels.map((_, row) =>
@@ -79,7 +79,7 @@ export const SECTIONS = {
           .normals(6)
           .map((noise, at) => noise + (at % 3 === row % 3 ? 3 : 0)),
       );
-      return b.dataset({ x, labels });
+      return b.plot(b.dataset({ x, labels }));
     },
     'Your own numbers': () => {
       const rows = [

@@ -22,8 +22,7 @@ const cellOf = (make) =>
   String(make)
     .replace(/^(async )?\(\) =>\s*/, '')
     .replace(/^\{([^]*)\}$/, '$1')
-    .replace(/^ {6}return /m, '')
-    .replace(/^b\.co2/, 'await b.co2');
+    .replace(/^ {6}return /m, '');
 const code = (source) => `\`\`\`ts\n${source}\n\`\`\``;
 
 const page = [
