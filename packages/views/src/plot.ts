@@ -1,17 +1,18 @@
 import { describe, readOptions, type Result } from '@bochner/numerics';
 import type { Figure } from './figure.js';
 import { chartOf } from './figures/chart.js';
-import { drawDatasets } from './figures/dataset.js';
+import { drawConfusions } from './figures/confusion.js';
+import { drawDatasets, drawSplits } from './figures/dataset.js';
 import { type Drawing, figureOf } from './figures/finish.js';
 import { drawProcesses } from './figures/gaussian-process.js';
 import { drawEigenvalues, drawPhases, drawPropagation } from './figures/kernel-analysis.js';
 import { drawMatrices } from './figures/kernel-matrix.js';
 import { drawCoefficients, drawCorrelations, drawCriteria, drawOrders } from './figures/lags.js';
 import { drawLosses, drawTrajectories } from './figures/losses.js';
-import { drawClassifiers, drawNetworks } from './figures/models.js';
+import { drawNetworks } from './figures/network.js';
 import { labelsOf, PLOT_RULES, type PlotOptions } from './figures/options.js';
 import { drawPoles } from './figures/poles.js';
-import { drawSeries } from './figures/series.js';
+import { drawRecordings, drawSeries } from './figures/series.js';
 import { drawSpectrograms } from './figures/spectrogram.js';
 import { drawSpectra } from './figures/spectrum.js';
 import { drawTraces } from './figures/traces.js';
@@ -35,6 +36,7 @@ const DRAWERS: [Drawer, string[]][] = [
   [drawSpectra, ['posterior', 'spectrum', 'armaModel']],
   [drawSpectrograms, ['spectrogram']],
   [drawSeries, ['series', 'prediction']],
+  [drawRecordings, ['recording']],
   [drawCorrelations, ['correlation']],
   [drawCoefficients, ['coefficients', 'armaModel']],
   [drawOrders, ['orders']],
@@ -43,7 +45,7 @@ const DRAWERS: [Drawer, string[]][] = [
   [drawTraces, ['chains']],
   [drawMatrices, ['kernelMatrix']],
   [drawProcesses, ['gaussianProcess', 'functionDraws']],
-  [drawClassifiers, ['gpClassifier']],
+  [drawConfusions, ['gpClassifier', 'scores', 'crossValidation']],
   [drawEigenvalues, ['eigenvalues']],
   [drawPropagation, ['propagation']],
   [drawPhases, ['phaseDiagram']],
@@ -52,6 +54,7 @@ const DRAWERS: [Drawer, string[]][] = [
   [drawTrajectories, ['trajectory']],
   [drawWidths, ['widthComparison']],
   [drawDatasets, ['dataset']],
+  [drawSplits, ['split']],
   [drawGroup, ['figure']],
 ];
 

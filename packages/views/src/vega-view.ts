@@ -11,9 +11,9 @@ import type { Look, Spec } from './specs/style.js';
 const LETTER_WIDTH = 0.58;
 if (typeof document === 'undefined')
   (vega as unknown as { textMetrics: { width: unknown } }).textMetrics.width = (
-    { fontSize = 11 }: { fontSize?: number },
+    { fontSize = 11, limit }: { fontSize?: number; limit?: number },
     text: unknown,
-  ): number => LETTER_WIDTH * fontSize * String(text ?? '').length;
+  ): number => Math.min(limit || Infinity, LETTER_WIDTH * fontSize * String(text ?? '').length);
 
 const refuse = (): Promise<never> => Promise.reject(new Error('Figures load nothing.'));
 

@@ -13,10 +13,14 @@ import {
   plot,
   random,
   save,
+  score,
   series,
+  spectrogram,
+  split,
   sunspots,
   welch,
 } from 'bochner';
+import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { sceneOf } from '../dist/scenes/index.js';
 import { galleryFigures } from '../../../scripts/gallery-examples.js';
@@ -49,7 +53,7 @@ test('markup in a title or label stays text', async () => {
 
 test('an output has the widget data and three fallbacks', async () => {
   const { data } = await toBundle(mlp().kernels([1, 2, 3]));
-  expect(Object.keys(data)).toEqual([
+  expect(Object.keys(data).sort()).toEqual([
     'application/vnd.bochner.figure.v1+json',
     'application/vnd.vegalite.v5+json',
     'image/png',
@@ -125,7 +129,7 @@ test("a brush on a classical estimate reads the area under it, which for a tone 
   const { meter } = sceneOf(plot(welch(tone))).panels[0];
   expect(meter.describe(meter.edges.indexOf(0.08), meter.edges.indexOf(0.12))).toEqual([
     'Power from 0.08 to 0.12 cycles per sample',
-    'Welch: 4.5',
+    'Welch: 4.5 (the area under the curve)',
   ]);
 });
 
@@ -145,6 +149,31 @@ test('order by cluster gathers examples that lie together', () => {
   const { raster } = sceneOf(plot(matern().gram(x), { order: 'cluster' })).panels[0];
   const groups = x.map((_, row) => raster.place(row, 0)[0] % 3);
   expect(groups.filter((group, row) => group !== groups[row - 1])).toHaveLength(3);
+});
+
+test('the picture in a spec is clear just where there is no example', async () => {
+  const x = ndarray(linspace(0, 1, 3 * 16), [3, 4, 4]);
+  const spec = String(await saved(plot(dataset({ x, labels: ['a', 'a', 'b'] })), 'd.vl.json'));
+  const { data, palette, width } = decode(Buffer.from(/base64,([^"]+)/.exec(spec)[1], 'base64'));
+  const pixel = (row, column) => palette[data[row * width + column]];
+  expect([pixel(0, 0), pixel(8, 3), pixel(8, 8)]).toEqual([
+    [0, 0, 0, 255],
+    [255, 255, 255, 255],
+    [0, 0, 0, 0],
+  ]);
+});
+
+test('scores have their confusion matrix, and a split both its parts', () => {
+  const data = dataset({ x: [1, 2, 3, 4], labels: ['a', 'a', 'a', 'b'] });
+  const [{ title, raster }] = sceneOf(plot(score(data, { labels: ['a', 'a', 'b', 'b'] }))).panels;
+  expect([title, [...raster.values]]).toEqual(['Test set: 75.0% right', [2, 1, 0, 1]]);
+  const parts = split(dataset({ x: linspace(0, 1, 10), y: linspace(0, 1, 10) }), { test: 0.3 });
+  expect(sceneOf(plot(parts)).panels.map(({ layers }) => layers[0].x.length)).toEqual([7, 3]);
+});
+
+test('a spectrogram is cropped before it is reduced', () => {
+  const figure = plot(spectrogram(random().normals(20000), { segment: 2000 }), { frequency: [0.1, 0.15] });
+  expect([figure.warnings, sceneOf(figure).panels[0].raster.rows]).toEqual([[], 101]);
 });
 
 test('rows of unrelated features are not taken for pictures', () => {
@@ -173,14 +202,16 @@ test('degenerate results still draw', async () => {
     mlp().ntk.gram([0]),
     series([1, 1]),
     series([NaN, 1, NaN]),
-    dataset({ x: [1] }),
-    dataset({
-      x: [
-        [1, 1, 1],
-        [1, 1, 1],
-      ],
-      labels: ['a', 'a'],
-    }),
+    plot(dataset({ x: [1] })),
+    plot(
+      dataset({
+        x: [
+          [1, 1, 1],
+          [1, 1, 1],
+        ],
+        labels: ['a', 'a'],
+      }),
+    ),
     chart([{ x: 1, y: null }], { x: 'x', y: 'y', scale: 'log' }),
     plot(series([0, -1]), { scale: 'log', xScale: 'log' }),
     plot(periodogram([1, 3, 2, 7]), { scale: 'linear', xScale: 'log' }),

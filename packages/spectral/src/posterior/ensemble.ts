@@ -9,20 +9,23 @@ import { toneMeter } from './tones.js';
 
 const LEAST_STEPS_PER_CELL = 4;
 
-/** The pointwise and the simultaneous band at each level, as `psd` gives them. */
+type Band = Pick<SpectrumBand, 'level' | 'band' | 'lower' | 'upper'>;
+
+/** The median of at most `draws` draws, and each kind of band at each level. Of all draws, they are what `psd` gives. */
 export function bandsOf(
-  { draws, sources: [{ series }] }: Fitted,
+  { draws: all, sources: [{ series }] }: Fitted,
   frequency: Float64Array,
-  levels: readonly number[],
-): Pick<SpectrumBand, 'level' | 'band' | 'lower' | 'upper'>[] {
-  const filters = filtersOf(draws, series.fs);
+  { levels, kinds, draws }: { levels: readonly number[]; kinds: readonly Band['band'][]; draws?: number },
+): { power: Float64Array; bands: Band[] } {
+  const filters = filtersOf(all, series.fs, draws);
   const grid = frequency.map((value) => value / series.fs);
   const tails = [SHAPE_LEVEL, ...levels].flatMap((level) => [(1 - level) / 2, (1 + level) / 2]);
-  const [median, lower, upper, ...edges] = powerQuantiles(filters, grid, [0.5, ...tails]);
-  return stretchedEdges(filters, grid, [lower, median, upper], levels).flatMap((stretched, index) => [
-    { level: levels[index], band: 'pointwise', lower: edges[2 * index], upper: edges[2 * index + 1] },
-    { level: levels[index], band: 'simultaneous', lower: stretched[0], upper: stretched[1] },
-  ]);
+  const [power, below, above, ...edges] = powerQuantiles(filters, grid, [0.5, ...tails]);
+  const bands = kinds.flatMap((band) => {
+    const own = band === 'pointwise' ? edges : stretchedEdges(filters, grid, [below, power, above], levels).flat();
+    return levels.map((level, index) => ({ level, band, lower: own[2 * index], upper: own[2 * index + 1] }));
+  });
+  return { power, bands };
 }
 
 /** The spectra of at most `most` draws, one a row. */

@@ -3,7 +3,7 @@ import type { ChartLayer, ChartMark, ChartPanel, ChartView } from '../figure.js'
 import { pack, packPositions } from '../values.js';
 import type { Drawing } from './finish.js';
 import type { FigureOptions } from './options.js';
-import { keptIndices, pick, pointsForEach, reductionNote, thinnedIndices } from './reduce.js';
+import { keptIndices, pick, pointsForEach, type Reductions, thinnedIndices } from './reduce.js';
 
 /** A chart with all its points, before it is made small enough to store. */
 export type DraftLayer = ChartLayer<Float64Array>;
@@ -46,11 +46,11 @@ function cropped(draft: DraftLayer, { xRange }: FigureOptions): DraftLayer {
   return { ...draft, x: x!, y: y!, lower, upper };
 }
 
-function storeLayer(draft: DraftLayer, most: number, xLog: boolean, notes: string[]): ChartLayer {
+function storeLayer(draft: DraftLayer, most: number, xLog: boolean, reductions: Reductions): ChartLayer {
   const { mark, label, x, y, lower, upper } = draft;
   const isScattered = SCATTERED.includes(mark);
   const kept = isScattered ? thinnedIndices(x, y, most) : keptIndices(y, most, xLog ? x : undefined);
-  if (kept.length < y.length) notes.push(reductionNote(label, y.length, kept.length));
+  reductions.add(label, y.length, kept.length);
   return {
     ...draft,
     mark: mark === 'points' && kept.length > MOST_FULL_POINTS ? 'cloud' : mark,
@@ -61,7 +61,7 @@ function storeLayer(draft: DraftLayer, most: number, xLog: boolean, notes: strin
   };
 }
 
-export function storeChart(panels: DraftPanel[], options: FigureOptions, notes: string[]): ChartView {
+export function storeChart(panels: DraftPanel[], options: FigureOptions, reductions: Reductions): ChartView {
   const most = pointsForEach(panels.flatMap(({ layers }) => layers.map(({ x }) => x.length)));
   return {
     type: 'chart',
@@ -71,7 +71,7 @@ export function storeChart(panels: DraftPanel[], options: FigureOptions, notes: 
         ...panel,
         xLog,
         yLog: options.scale ? options.scale !== 'linear' : panel.yLog,
-        layers: panel.layers.map((draft) => storeLayer(cropped(draft, options), most, xLog ?? false, notes)),
+        layers: panel.layers.map((draft) => storeLayer(cropped(draft, options), most, xLog ?? false, reductions)),
       };
     }),
   };

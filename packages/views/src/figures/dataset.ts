@@ -159,3 +159,8 @@ export function drawDatasets(sets: Drawable[], options: PlotOptions): Drawing {
     view: { type: 'group', figures },
   };
 }
+
+export function drawSplits(splits: { train: Drawable; test: Drawable }[], options: PlotOptions): Drawing {
+  if (splits.length > 1) throw new RangeError('plot: splits are drawn one at a time.');
+  return drawDatasets([splits[0].train, splits[0].test], { ...options, labels: ['Training set', 'Test set'] });
+}

@@ -1,6 +1,7 @@
 import type { Figure, Style, View } from '../figure.js';
 import { type DraftPanel, storeChart } from './chart.js';
 import { type FigureOptions, STYLE_RULES } from './options.js';
+import { Reductions } from './reduce.js';
 
 /** What a view of some results consists of. */
 export interface Drawing {
@@ -12,8 +13,8 @@ export interface Drawing {
 
 /** A drawing as a figure, with the options that apply to every kind. */
 export function figureOf(drawing: Drawing, options: FigureOptions, warnings: readonly string[] = []): Figure {
-  const notes = [...warnings, ...(drawing.notes ?? [])];
-  const view = drawing.view.type === 'draft' ? storeChart(drawing.view.panels, options, notes) : drawing.view;
+  const reductions = new Reductions();
+  const view = drawing.view.type === 'draft' ? storeChart(drawing.view.panels, options, reductions) : drawing.view;
   const style: Style = Object.fromEntries(
     Object.entries(options).filter(([name, value]) => name in STYLE_RULES && value !== undefined),
   );
@@ -22,7 +23,7 @@ export function figureOf(drawing: Drawing, options: FigureOptions, warnings: rea
     version: 1,
     title: options.title ?? drawing.title,
     description: options.description ?? drawing.description,
-    warnings: [...new Set(notes)],
+    warnings: [...new Set([...warnings, ...(drawing.notes ?? []), ...reductions.notes()])],
     style,
     view,
   };

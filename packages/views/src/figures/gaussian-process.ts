@@ -1,5 +1,17 @@
 import type { FunctionDraws, GaussianProcess } from '@bochner/kernels';
-import { argsort, block, columnOf, extent, linspace, NDArray, normalQuantile, tabulate } from '@bochner/numerics';
+import {
+  argmax,
+  argsort,
+  block,
+  blockOf,
+  columnOf,
+  extent,
+  linspace,
+  NDArray,
+  normalQuantile,
+  rowOf,
+  tabulate,
+} from '@bochner/numerics';
 import { percent } from '../wording.js';
 import { chartOf, counting, type DraftLayer, type DraftPanel, layer } from './chart.js';
 import type { Drawing } from './finish.js';
@@ -68,7 +80,35 @@ function overInput(
   });
 }
 
+/** Whether each example has one target above the rest, which are equal. */
+function isOneHot({ data, shape: [, outputs] }: NDArray): boolean {
+  const [low, high] = extent(data);
+  const highs = data.filter((value) => value === high).length;
+  return outputs > 1 && highs * outputs === data.length && data.every((value) => value === low || value === high);
+}
+
+/** Each example's score for its own class against its best for another. Above the diagonal it is classified rightly. */
+function marginPanel(gp: GaussianProcess, title: string): DraftPanel {
+  const { indices, mean } = gp.leaveOneOut({ examples: MAX_POINTS });
+  const scoresOf = (row: number): Float64Array => rowOf(blockOf(mean as NDArray), row);
+  const truths = indices.map((example) => argmax(rowOf(blockOf(gp.y), example)));
+  const own = truths.map((truth, row) => scoresOf(row)[truth]);
+  const best = truths.map((truth, row) => extent(scoresOf(row).with(truth, NaN))[1]);
+  const points = (label: string, isRight: boolean): DraftLayer => {
+    const [x, y] = [best, own].map((scores) => scores.filter((_, row) => own[row] > best[row] === isRight));
+    return layer('points', label, { x, y });
+  };
+  const ends = Float64Array.from(extent(best));
+  return {
+    title: `${title}, each example left out`,
+    xTitle: 'Best score of another class',
+    yTitle: 'Score of its own class',
+    layers: [points('Right', true), points('Wrong', false), layer('dashed', 'Tie', { x: ends, y: ends, tone: 'grey' })],
+  };
+}
+
 function leftOutPanel(gp: GaussianProcess, title: string): DraftPanel {
+  if (isOneHot(gp.y)) return marginPanel(gp, title);
   const outputs = gp.y.shape[1];
   const { indices, mean } = gp.leaveOneOut({ examples: Math.ceil(MAX_POINTS / outputs) });
   const targets = tabulate(indices.length * outputs, (at) => gp.y.get(indices[Math.floor(at / outputs)], at % outputs));

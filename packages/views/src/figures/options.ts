@@ -1,6 +1,6 @@
 import { is } from '@bochner/numerics';
 import type { PsdOptions } from '@bochner/spectral';
-import { COLOUR_PATTERN, type Style } from '../figure.js';
+import { COLOUR_PATTERN, type Range, type Style } from '../figure.js';
 
 /** What every figure takes. */
 export interface FigureOptions extends Style {
@@ -86,6 +86,12 @@ export const PLOT_RULES = {
   show: is.oneOf(['kernels', 'widths', 'distance', 'losses', 'convergence']),
   controls: is.boolean,
 };
+
+/** The frequencies to show: those asked for as such or as periods, or else the range of their axis. */
+export function frequencyRangeOf({ frequency, period }: PlotOptions, axis?: Range): Range | undefined {
+  if (frequency && period) throw new RangeError('plot: give a frequency range or a period range, not both.');
+  return period ? [1 / period[1], 1 / period[0]] : (frequency ?? (axis && [Math.max(0, axis[0]), axis[1]]));
+}
 
 /** The name of each result: the user's, or else its own, with a number where two are the same. */
 export function labelsOf(own: readonly string[], { labels }: PlotOptions): readonly string[] {

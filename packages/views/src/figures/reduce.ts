@@ -1,7 +1,7 @@
 // Which points of a long curve to keep.
-import { argmax, spreadOver, tabulate } from '@bochner/numerics';
+import { argmax, extent, spreadOver, tabulate } from '@bochner/numerics';
 
-const MAX_POINTS = 2000;
+const MAX_POINTS = 2500;
 // For all the curves of a figure together, which keeps its output under 1 MB.
 const TOTAL_POINTS = 8000;
 const LEAST_POINTS = 100;
@@ -18,8 +18,26 @@ export function pick(values: Float64Array, indices: ArrayLike<number>): Float64A
   return tabulate(indices.length, (place) => values[indices[place]]);
 }
 
-export function reductionNote(label: string, from: number, to: number): string {
-  return `${label} is reduced from ${from.toLocaleString('en')} to ${to.toLocaleString('en')} points, keeping its extremes.`;
+/** Collects which curves were reduced, to say so in one note. */
+export class Reductions {
+  readonly #curves: { label: string; from: number; to: number }[] = [];
+
+  add(label: string, from: number, to: number): void {
+    if (to < from) this.#curves.push({ label, from, to });
+  }
+
+  notes(): string[] {
+    const labels = [...new Set(this.#curves.map(({ label }) => label))];
+    if (labels.length === 0) return [];
+    const [from, to] = (['from', 'to'] as const).map((end) => extent(this.#curves.map((curve) => curve[end])));
+    const written = (count: number): string => count.toLocaleString('en');
+    const subject = labels.length === 1 ? labels[0] : 'Each long curve';
+    const [before, after] = [
+      `${from[0] < from[1] ? 'up to ' : ''}${written(from[1])}`,
+      `${to[0] < to[1] ? 'at most ' : ''}${written(to[1])}`,
+    ];
+    return [`${subject} is reduced from ${before} to ${after} points, keeping its extremes.`];
+  }
 }
 
 /**

@@ -1,20 +1,21 @@
-import { rowQuantiles, tabulate, transpose } from '@bochner/numerics';
+import { linspace } from '@bochner/numerics';
 import {
   type ArmaModel,
   bandsOf,
-  cellPowersOf,
   drawnSpectraOf,
   type Peak,
   type Posterior,
   type Spectrum,
   type SpectrumBand,
 } from '@bochner/spectral';
-import type { Range, SpectrumCurve } from '../figure.js';
+import type { Range, SpectrumCurve, StoredBand } from '../figure.js';
 import { pack, packPositions } from '../values.js';
 import { formatInterval, percent, plural, powerUnit } from '../wording.js';
+import { areasOf, cellsOf, edgesOf } from './band-cells.js';
 import type { Drawing } from './finish.js';
-import { labelsOf, type PlotOptions } from './options.js';
-import { keptIndices, pick, pointsForEach, reductionNote } from './reduce.js';
+import { frequencyRangeOf, labelsOf, type PlotOptions } from './options.js';
+import { keptIndices, pick, pointsForEach, Reductions } from './reduce.js';
+import { requireOneTimeUnit } from './series.js';
 
 type Spectral = Posterior | ArmaModel | Spectrum;
 
@@ -22,7 +23,10 @@ const POINTS_PER_LAG = 16;
 const LEAST_POINTS = 768;
 const MAX_PEAKS = 8;
 const LEVELS = [0.5, 0.68, 0.8, 0.9, 0.95, 0.99];
-const BAND_DIGITS = 3;
+const BAND_KINDS = ['pointwise', 'simultaneous'] as const;
+const DIGITS = 4;
+const OFFERED_DIGITS = 3;
+const DRAWS_FOR_OUTLINE = 101;
 const DRAWS_SHOWN = 12;
 const MAX_CELLS = 250;
 const LEAST_CELLS = 100;
@@ -30,7 +34,6 @@ const LEAST_CELLS = 100;
 const POINTS_OF_DRAWS = 9500;
 const DRAWS_FOR_BAND_POWER = 400;
 const LEAST_DRAWS_FOR_BAND_POWER = 200;
-const STEPS_PER_DEVIATION = 4;
 
 function within(spectrum: Spectrum | SpectrumBand, range?: Range): Spectrum | SpectrumBand {
   if (!range) return spectrum;
@@ -47,25 +50,23 @@ function within(spectrum: Spectrum | SpectrumBand, range?: Range): Spectrum | Sp
   };
 }
 
-function rangeOf({ frequency, period, xRange }: PlotOptions): Range | undefined {
-  if (frequency && period) throw new RangeError('plot: give a frequency range or a period range, not both.');
-  return period ? [1 / period[1], 1 / period[0]] : (frequency ?? (xRange && [Math.max(0, xRange[0]), xRange[1]]));
-}
-
-function spectrumOf(result: Spectral, frequency: Range | undefined, { level, band }: PlotOptions): Spectrum {
+/** For a posterior this is rough, and only shows which points to keep: its bands cost too much to work out at them all. */
+function spectrumOf(result: Spectral, range: Range | undefined, { level, band }: PlotOptions): Spectrum | SpectrumBand {
   const pointsFor = (lags: number): number => Math.max(LEAST_POINTS, POINTS_PER_LAG * lags);
-  if (result.kind === 'posterior')
-    return result.psd({ frequency, level, band, points: pointsFor(result.draws.ar.shape[1]) });
-  return result.kind === 'armaModel'
-    ? result.psd({ frequency, points: pointsFor(result.coefficients.length) })
-    : within(result, frequency);
+  if (result.kind === 'spectrum') return within(result, range);
+  if (result.kind === 'armaModel')
+    return result.psd({ frequency: range, points: pointsFor(result.coefficients.length) });
+  const ends = result.psd({ frequency: range, level, band, points: 2 });
+  const frequency = linspace(ends.frequency[0], ends.frequency[1], pointsFor(result.draws.ar.shape[1]));
+  return { ...ends, frequency, ...bandsOf(result, frequency, { levels: [], kinds: [], draws: DRAWS_FOR_OUTLINE }) };
 }
 
 function requireSameAxes(spectra: Spectrum[]): void {
   const [{ scaling, method }] = spectra;
-  const timeUnits = new Set(spectra.flatMap((spectrum) => spectrum.units.time ?? []));
-  if (timeUnits.size > 1)
-    throw new RangeError(`plot: these spectra have different units of time: ${[...timeUnits].join(' and ')}.`);
+  requireOneTimeUnit(
+    'spectra',
+    spectra.map(({ units }) => units.time),
+  );
   const unlike = spectra.find((spectrum) => spectrum.scaling !== scaling);
   if (unlike)
     throw new RangeError(
@@ -73,73 +74,50 @@ function requireSameAxes(spectra: Spectrum[]): void {
     );
 }
 
-/** Round frequencies, and the two ends, to which a brushed band snaps. */
-function edgesOf(spectra: Spectrum[], cells: number): Float64Array | undefined {
-  const low = Math.min(...spectra.map(({ frequency }) => frequency[0]));
-  const high = Math.max(...spectra.map(({ frequency }) => frequency.at(-1)!));
-  if (!(high > low) || spectra[0].scaling !== 'density') return undefined;
-  const least = (high - low) / cells;
-  const step = [1, 2, 5, 10].map((factor) => factor * 10 ** Math.floor(Math.log10(least))).find((it) => it >= least)!;
-  const inner = tabulate(cells + 1, (index) => (Math.ceil(low / step) + index) * step);
-  return Float64Array.of(low, ...inner.filter((edge) => edge > low + step / 10 && edge < high - step / 10), high);
-}
-
-/** The area under the curve between each two edges. */
-function areasOf({ frequency, power }: Spectrum, edges: Float64Array): Float64Array {
-  const areas = new Float64Array(edges.length - 1);
-  for (let i = 1, cell = 0; i < frequency.length && cell < areas.length;) {
-    const [from, to] = [Math.max(frequency[i - 1], edges[cell]), Math.min(frequency[i], edges[cell + 1])];
-    const share = ((from + to) / 2 - frequency[i - 1]) / (frequency[i] - frequency[i - 1]);
-    if (to > from) areas[cell] += (to - from) * (power[i - 1] + share * (power[i] - power[i - 1]));
-    if (frequency[i] < edges[cell + 1]) i++;
-    else cell++;
-  }
-  return areas;
-}
-
-function cellsOf(posterior: Posterior, edges: Float64Array, draws: number): SpectrumCurve['cells'] {
-  const powers = cellPowersOf(posterior, edges, draws);
-  const [median, upper] = rowQuantiles(powers, [0.5, 0.84]);
-  const deviations = upper.map((value, cell) => Math.log(value / median[cell])).filter((value) => value > 0);
-  const unit = Math.min(0.05, ...deviations.map((deviation) => deviation / STEPS_PER_DEVIATION));
-  const spread = transpose(powers).data.map(
-    (power, at) => Math.round(Math.max(-10, Math.log(power / median[at % median.length])) / unit) || 0,
-  );
-  return { power: pack(median), spread: pack(spread), unit };
-}
-
-function periodOf({ period, units, level }: Peak): string {
-  const { median, lower, upper } = formatInterval(period);
-  return `${median} ${plural(units.time)} (${percent(level)}: ${lower} to ${upper})`;
+/** Where a peak is: in Hz for a series in seconds, and else by its period. */
+function placeOf({ frequency, period, units, level }: Peak): string {
+  const isInHertz = units.time === 'second';
+  const { median, lower, upper } = formatInterval(isInHertz ? frequency : period);
+  return `${median} ${isInHertz ? 'Hz' : plural(units.time)} (${percent(level)}: ${lower} to ${upper})`;
 }
 
 function markOf(peak: Peak): NonNullable<SpectrumCurve['peaks']>[number] {
   const { median: frequency, lower, upper } = peak.frequency;
-  return { frequency, lower, upper, power: peak.power.median, label: periodOf(peak) };
+  return { frequency, lower, upper, power: peak.power.median, label: placeOf(peak) };
 }
 
-/** The band that was asked for, and for a posterior those that the controls offer. */
-function bandsFor(spectrum: SpectrumBand, kept: number[], posterior?: Posterior): SpectrumCurve['bands'] {
-  const { level, band } = spectrum;
-  const others = posterior
-    ? bandsOf(posterior, pick(spectrum.frequency, kept), [...new Set([level, ...LEVELS])]).filter(
-        (other) => other.level !== level || other.band !== band,
-      )
-    : [];
-  return [
-    { level, band, lower: pack(pick(spectrum.lower, kept), 4), upper: pack(pick(spectrum.upper, kept), 4) },
-    ...others.map((other) => ({
-      ...other,
-      lower: pack(other.lower, BAND_DIGITS),
-      upper: pack(other.upper, BAND_DIGITS),
-    })),
-  ];
+/** The median and the band that was asked for, which comes first, with those that the controls offer. */
+function posteriorAt(
+  posterior: Posterior,
+  frequency: Float64Array,
+  { level, band }: SpectrumBand,
+  controls: boolean,
+): Pick<SpectrumCurve, 'power' | 'bands'> {
+  const { power, bands } = bandsOf(posterior, frequency, {
+    levels: [...new Set([level, ...(controls ? LEVELS : [])])],
+    kinds: [...new Set([band, ...(controls ? BAND_KINDS : [])])],
+  });
+  return {
+    power: pack(power),
+    bands: bands.map((own, index) => storeBand(own, index === 0 ? DIGITS : OFFERED_DIGITS)),
+  };
+}
+
+function storeBand({ level, band, lower, upper }: Pick<SpectrumBand, keyof StoredBand>, digits: number): StoredBand {
+  return { level, band, lower: pack(lower, digits), upper: pack(upper, digits) };
+}
+
+function spectrumAt(spectrum: Spectrum | SpectrumBand, kept: number[]): Pick<SpectrumCurve, 'power' | 'bands'> {
+  const power = pack(pick(spectrum.power, kept));
+  if (!('level' in spectrum)) return { power };
+  const [lower, upper] = [pick(spectrum.lower, kept), pick(spectrum.upper, kept)];
+  return { power, bands: [storeBand({ ...spectrum, lower, upper }, DIGITS)] };
 }
 
 /** Spectra on one pair of axes. A posterior brings its band and its peaks, and the periodogram beneath. */
 export function drawSpectra(results: Spectral[], options: PlotOptions): Drawing {
   const { controls = true, level } = options;
-  const range = rangeOf(options);
+  const range = frequencyRangeOf(options, options.xRange);
   const spectra = results.map((result) => spectrumOf(result, range, options));
   requireSameAxes(spectra);
   const isApart = options.layout === 'sideBySide' && results.length > 1;
@@ -150,11 +128,11 @@ export function drawSpectra(results: Spectral[], options: PlotOptions): Drawing 
   const banded = spectra.filter((spectrum) => 'level' in spectrum);
   const most = pointsForEach([...spectra, ...banded, ...banded, ...raws].map(({ power }) => power.length));
   const edges = controls ? edgesOf(spectra, posteriors.length > 2 ? LEAST_CELLS : MAX_CELLS) : undefined;
-  const notes: string[] = [];
+  const reductions = new Reductions();
 
   function curveOf(spectrum: Spectrum | SpectrumBand, label: string, posterior?: Posterior): SpectrumCurve {
     const kept = keptIndices(spectrum.power, most, options.xScale === 'log' ? spectrum.frequency : undefined);
-    if (kept.length < spectrum.power.length) notes.push(reductionNote(label, spectrum.power.length, kept.length));
+    reductions.add(label, spectrum.power.length, kept.length);
     const frequency = pick(spectrum.frequency, kept);
     // Draws that are shown from the start are also in the fallback spec, where they take twenty times the room.
     const room = (options.draws ? 1 : 5) * POINTS_OF_DRAWS;
@@ -162,11 +140,12 @@ export function drawSpectra(results: Spectral[], options: PlotOptions): Drawing 
     return {
       label,
       frequency: packPositions(frequency),
-      power: pack(pick(spectrum.power, kept)),
-      ...('level' in spectrum && { bands: bandsFor(spectrum, kept, controls ? posterior : undefined) }),
+      ...(posterior
+        ? posteriorAt(posterior, frequency, spectrum as SpectrumBand, controls)
+        : spectrumAt(spectrum, kept)),
       ...(posterior &&
         (controls || options.draws) && {
-          draws: pack(drawnSpectraOf(posterior, frequency, draws).data, BAND_DIGITS),
+          draws: pack(drawnSpectraOf(posterior, frequency, draws).data, OFFERED_DIGITS),
         }),
     };
   }
@@ -194,11 +173,11 @@ export function drawSpectra(results: Spectral[], options: PlotOptions): Drawing 
   }));
   const [{ name, units, scaling, method }] = spectra;
   const isFraction = scaling === 'fraction';
-  const peaks = curves.flatMap(({ peaks = [] }) => peaks.map(({ label }) => ` A peak at a period of ${label}.`));
+  const peaks = curves.flatMap(({ peaks = [] }) => peaks.map(({ label }) => ` A peak at ${label}.`));
   return {
     title: `${isFraction ? method : 'Spectrum'}${name && spectra.every((it) => (it.name ?? name) === name) ? `: ${name}` : ''}`,
     description: `Power against frequency: ${[...labels, ...(raws.length > 0 ? ['Periodogram'] : [])].join('; ')}.${peaks.join('')}`,
-    notes,
+    notes: reductions.notes(),
     view: {
       type: 'spectrum',
       timeUnit: spectra.find((spectrum) => spectrum.units.time)?.units.time,

@@ -2,6 +2,9 @@ import { extent } from '@bochner/numerics';
 import type { Range } from '../figure.js';
 import type { Axis, Layer, Scene, Zooms } from './scene.js';
 
+/** A line of no more points than this shows each of them. */
+export const FEW_POINTS = 12;
+
 /** How far along the axis a value lies, from 0 to 1. */
 export function shareOf({ domain: [low, high], log }: Pick<Axis, 'domain' | 'log'>, value: number): number {
   return log ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
@@ -20,6 +23,11 @@ export function domainOf(lists: (ArrayLike<number> | undefined)[], log = false, 
     return log ? [low / 2, low * 2] : [low - (Math.abs(low) / 10 || 1), low + (Math.abs(low) / 10 || 1)];
   const axis = { domain: [low, high] as const, log };
   return margin ? [valueAt(axis, -margin), valueAt(axis, 1 + margin)] : axis.domain;
+}
+
+/** The smallest step of at least this size that is 1, 2 or 5 times a power of ten. */
+export function roundStep(least: number): number {
+  return [1, 2, 5, 10].map((factor) => factor * 10 ** Math.floor(Math.log10(least))).find((step) => step >= least)!;
 }
 
 /** With gaps where a log axis has no place. */

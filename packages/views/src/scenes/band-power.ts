@@ -21,7 +21,7 @@ function readingOf(
 ): string {
   const all = unpack(cells.power);
   const power = all.subarray(first, last);
-  if (!cells.spread) return `${formatNumber(sum(power), 4)}${unit}`;
+  if (!cells.spread) return `${formatNumber(sum(power), 4)}${unit} (the area under the curve)`;
   const spread = unpack(cells.spread);
   const totals = tabulate(spread.length / all.length, (draw) =>
     sum(power.map((median, cell) => median * Math.exp(Number(cells.unit) * spread[draw * all.length + first + cell]))),

@@ -1,7 +1,7 @@
 import { extent } from '@bochner/numerics';
 import type { ChartLayer, ChartPanel, ChartView, Range } from '../figure.js';
 import { unpack } from '../values.js';
-import { domainOf, namedTicks, positive, visible } from './axes.js';
+import { domainOf, FEW_POINTS, namedTicks, positive, visible } from './axes.js';
 import { formatNumber, formatSpan, optional } from './format.js';
 import type { Axis, Fact, Layer, Panel, Part, Settings } from './scene.js';
 
@@ -40,7 +40,9 @@ function layerOf(stored: ChartLayer, { xTitle, yTitle, xNames, xLog, yLog }: Cha
 function xAxisOf({ xTitle, xLog, xNames }: ChartPanel, layers: Layer[]): Axis {
   const axis = { title: String(xTitle), log: Boolean(xLog), link: `x ${xTitle}` };
   if (xNames) return { ...axis, domain: [-0.5, xNames.length - 0.5], ticks: namedTicks(xNames) };
-  const areLines = layers.every(({ mark, x }) => x.length > 1 && ['line', 'thin', 'dashed', 'band'].includes(mark));
+  const areLines = layers.every(
+    ({ mark, x }) => x.length > FEW_POINTS && ['line', 'thin', 'dashed', 'band'].includes(mark),
+  );
   const positions = layers.map(({ x }) => x);
   return {
     ...axis,

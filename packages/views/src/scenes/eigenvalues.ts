@@ -3,7 +3,7 @@ import type { StoredMatrix } from '../figure.js';
 import { unpack } from '../values.js';
 import { domainOf, positive } from './axes.js';
 import { formatNumber } from './format.js';
-import type { Layer, Panel, Settings } from './scene.js';
+import type { Fact, Layer, Panel, Settings } from './scene.js';
 
 const FULL = 'full';
 
@@ -49,6 +49,7 @@ export function eigenvaluePanel(
         ['', label],
         [`Eigenvalue ${at + 1}`, formatNumber(values[at], 4)],
         ['Share of the trace', `${formatNumber((100 * sum(values.subarray(0, at + 1))) / sum(values), 3)}% up to here`],
+        ...(at < vectors ? [['Click', at + 1 === rank ? 'to show all again' : 'to keep these alone'] as Fact] : []),
       ],
       pick: vectors > 0 ? (at) => ({ rank: at < vectors && at + 1 !== rank ? String(at + 1) : FULL }) : undefined,
     };

@@ -69,7 +69,7 @@ export function heatMapScene(view: HeatMapView, settings: Settings): Part {
   const [low, high] = domainOf(view.panels.map(({ values }) => unpack(values)));
   const title = String(view.valueTitle);
   const middle = Number(view.midpoint);
-  const reach = Math.min(Math.abs(middle - low), Math.abs(high - middle)) || high - low;
+  const reach = Math.max(middle - low, high - middle);
   const paint: Colours =
     view.midpoint === undefined
       ? { title, scheme: view.areCounts ? 'blues' : chooseScheme(settings), domain: [low, high] }

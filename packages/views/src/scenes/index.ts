@@ -34,7 +34,11 @@ function restyled(axis: Axis, title: string | undefined, range: Range | undefine
   return {
     ...axis,
     title: String(title ?? axis.title),
-    ...(domain && { domain: [axis.log && domain[0] <= 0 ? axis.domain[0] : domain[0], domain[1]], fit: undefined }),
+    ...(domain &&
+      !(axis.log && domain[1] <= 0) && {
+        domain: [axis.log && domain[0] <= 0 ? axis.domain[0] : domain[0], domain[1]],
+        fit: undefined,
+      }),
   };
 }
 

@@ -1,7 +1,7 @@
 import { extent, tabulate } from '@bochner/numerics';
 import type { ExampleSet, KernelView, Range, StoredMatrix } from '../figure.js';
 import { unpack } from '../values.js';
-import { domainOf } from './axes.js';
+import { domainOf, roundStep } from './axes.js';
 import { chooseRank, eigenvaluePanel, truncated } from './eigenvalues.js';
 import { describeExample, pictureOf } from './examples.js';
 import { formatNumber } from './format.js';
@@ -67,7 +67,7 @@ function ticksOf({ labels, indices }: ExampleSet, order: number[], how: string):
       at: (start + (starts[index + 1] ?? order.length)) / 2,
       label: nameOf(start),
     }));
-  const step = [1, 2, 5, 10, 20, 50].find((it) => it * TICKS >= order.length) ?? order.length;
+  const step = roundStep(Math.max(1, order.length / TICKS));
   return [...order.keys()].filter((at) => at % step === 0).map((at) => ({ at: at + 0.5, label: nameOf(at) }));
 }
 

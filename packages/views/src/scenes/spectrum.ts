@@ -78,13 +78,18 @@ function layersOf(curve: SpectrumCurve, shown: Shown): Layer[] {
       lower: unpack(from),
       upper: unpack(to),
       text,
+      describe: (index) => [
+        ['', `Peak of ${label}`],
+        ['At', text[index]],
+        ['Power', formatNumber(up(power)[index], 4) + unit],
+      ],
     });
   }
   return layers;
 }
 
 function powerDomain(all: Layer[], inDecibels: boolean, range: Range): Range {
-  const curves = all.filter(({ describe }) => describe);
+  const curves = all.filter(({ mark }) => mark !== 'peaks' && mark !== 'draws');
   const tops = [
     ...curves.map((layer) => visible(layer, layer.y, range)),
     ...all
@@ -142,7 +147,9 @@ export function spectrumScene(view: SpectrumView, settings: Settings): Part {
       title: places.length > 1 ? String(foreground.find(({ panel }) => panel === place)!.label) : undefined,
       x,
       y,
-      layers: own.flatMap((curve) => layers.get(curve)!),
+      layers: own
+        .flatMap((curve) => layers.get(curve)!)
+        .sort((a, b) => Number(a.mark === 'peaks') - Number(b.mark === 'peaks')),
       meter: meterOf(view, own, level),
     };
   });
@@ -152,5 +159,6 @@ export function spectrumScene(view: SpectrumView, settings: Settings): Part {
     new Set(names).size === 1
       ? [`Posterior median with its ${names[0]}.`]
       : banded.map(({ label }, index) => `${label}: median with its ${names[index]}.`);
+  if (all.some(({ mark }) => mark === 'draws')) captions.push(`${captions.pop()} Thin lines are draws.`);
   return { panels, palette: foreground.map(({ label }) => String(label)), captions };
 }

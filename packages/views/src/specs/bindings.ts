@@ -63,9 +63,11 @@ export const PNG_PREFIX = 'data:image/png;base64,';
 /** With a palette, if the picture has few enough colours for one. */
 function pngOf({ width, height, data }: Picture): string {
   const pixels = new Uint32Array(data.buffer);
-  const places = new Map([...new Set(pixels)].map((pixel, place) => [pixel, place]));
+  // The encoder needs the clear colour, which is 0, to come first.
+  const colours = [...new Set(pixels)].sort((a, b) => a - b);
+  const places = new Map(colours.map((pixel, place) => [pixel, place]));
   if (places.size > 256) return PNG_PREFIX + toBase64(encode({ width, height, data }));
-  const palette = Array.from(places.keys(), (pixel) => [...new Uint8Array(Uint32Array.of(pixel).buffer)]);
+  const palette = colours.map((pixel) => [...new Uint8Array(Uint32Array.of(pixel).buffer)]);
   const indices = Uint8Array.from(pixels, (pixel) => places.get(pixel)!);
   return PNG_PREFIX + toBase64(encode({ width, height, data: indices, channels: 1, palette }));
 }

@@ -46,6 +46,8 @@ export function specOf(figure: Figure, scene: Scene, look: Look, bind: Bindings)
     const marks = layers.map((layer) => layerSpec(layer, panel.raster ? '#222222' : colour(layer), place));
     const x = axisSpec('x', panel.x, frame.width, !panel.raster, bind);
     const y = axisSpec('y', panel.y, frame.height, !panel.raster, bind);
+    // Panels that share their colours have a bar in their last row only.
+    const below = scene.panels.slice(across * (Math.floor(index / across) + 1));
     const text = panel.title && bind.value(wrap(panel.title, frame.width + 20, 6.8));
     return {
       ...(text
@@ -56,7 +58,9 @@ export function specOf(figure: Figure, scene: Scene, look: Look, bind: Bindings)
       encoding: { x: { field: 'x', type: 'quantitative' }, y: { field: 'y', type: 'quantitative' } },
       layer: [
         { data: { values: [] }, mark: 'point', encoding: { x, y } },
-        ...(panel.raster ? rasterSpecs(panel.raster, place) : []),
+        ...(panel.raster
+          ? rasterSpecs(panel.raster, place, !below.some(({ raster }) => raster?.paint === panel.raster!.paint))
+          : []),
         ...(bind.picksTicks ? withPointer(marks, layers, panel, index) : marks),
         ...(index === 0 && style.legend !== false ? legendSpecs(scene, colour, width) : []),
       ],

@@ -9,6 +9,7 @@ const COLOUR_BAR = 80;
 const SMALLEST_FIXED = 215;
 const SMALLEST_FREE = 290;
 const LARGEST_FIXED = 380;
+const WIDEST_CATEGORY = 110;
 export const LONGEST_TICK = 110;
 
 /** The size of a panel within its axes. */
@@ -45,11 +46,15 @@ export function layOut(panels: Panel[], width: number, style: Style): { across: 
       : panels.length > 1
         ? clamp(0.62 * rooms[0], 160, 240)
         : clamp(0.45 * rooms[0], 200, 330);
-  const frames = panels.map(({ aspect }, index) => {
+  const frames = panels.map(({ aspect, x }, index) => {
     const fixed = Math.round(Math.min(side, LARGEST_FIXED / aspect!));
     return aspect
       ? { width: fixed, height: Math.round(fixed * aspect), hasBarBeside }
-      : { width: rooms[index], height: Number(style.height) || free, hasBarBeside };
+      : {
+          width: Math.min(rooms[index], x.ticks ? 120 + WIDEST_CATEGORY * x.ticks.length : Infinity),
+          height: Number(style.height) || free,
+          hasBarBeside,
+        };
   });
   return { across, frames };
 }

@@ -40,7 +40,7 @@ export function legendSpecs({ panels }: Scene, colourOf: (layer: Layer) => strin
     symbolOpacity: 1,
     rowPadding: 0,
     columnPadding: 14,
-    offset: 6,
+    offset: panels[0].title ? 12 : 6,
   };
   const scale = { domain: [...entries.keys()], range: layers.map(colourOf) };
   return [

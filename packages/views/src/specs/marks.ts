@@ -1,6 +1,6 @@
 // Marks are translucent through their fill or stroke, never their `opacity`: resvg aborts the process on a mark with
 // an opacity that lies outside the picture.
-import { shareOf } from '../scenes/axes.js';
+import { FEW_POINTS, shareOf } from '../scenes/axes.js';
 import type { Layer, Panel } from '../scenes/scene.js';
 import type { Bindings } from './bindings.js';
 import type { Frame } from './layout.js';
@@ -15,12 +15,14 @@ export interface Place {
 
 const LINE_HEIGHT = 15;
 const LABEL_GAP = 8;
-const DENSE = 3;
+const MOST_LABELS = 3;
+// A line that turns up or down more often than once in this many pixels is drawn thinner.
+const PIXELS_PER_TURN = 3;
 
 const along = (field: string): Spec => ({ field, type: 'quantitative' });
 const SPAN = { y: along('lower'), y2: { field: 'upper' } };
 
-/** Where the label of each peak goes: beside it where there is room, in short if need be, or nowhere. */
+/** Where the labels of the highest peaks in view go: beside it where there is room, in short if need be, or nowhere. */
 function peakLabels({ x, y, lower, upper, text }: Layer, { panel, frame }: Place): { text: string; left: number }[] {
   const across = (value: number): number => frame.width * shareOf(panel.x, value);
   const heights = Array.from(y, (value) => frame.height * shareOf(panel.y, value));
@@ -29,8 +31,9 @@ function peakLabels({ x, y, lower, upper, text }: Layer, { panel, frame }: Place
     right: across(value) + 4,
     height: heights[at] - 6,
   }));
+  let inView = 0;
   return Array.from(x, (value, at) => {
-    if (!(across(value) >= 0 && across(value) <= frame.width)) return { text: '', left: 0 };
+    if (!(across(value) >= 0 && across(value) <= frame.width) || ++inView > MOST_LABELS) return { text: '', left: 0 };
     for (const wording of [text![at], text![at].replace(/ \(.*/, '')]) {
       const length = PIXELS_PER_LETTER * wording.length;
       for (const left of [across(upper![at]) + LABEL_GAP, across(lower![at]) - LABEL_GAP - length]) {
@@ -100,6 +103,14 @@ function numberSpec({ x, y, text }: Layer, { panel, frame, bind }: Place): Spec 
   };
 }
 
+/** The points of a line that get a dot: all of a few, and else those between two gaps, which would not show. */
+function dottedPoints({ x, y }: Layer): { x: Float64Array; y: Float64Array } | undefined {
+  const isDrawn = (at: number): boolean => Number.isFinite(x[at] + y[at]);
+  const isDotted = (_: number, at: number): boolean =>
+    isDrawn(at) && (x.length <= FEW_POINTS || !(isDrawn(at - 1) || isDrawn(at + 1)));
+  return x.some(isDotted) ? { x: x.filter(isDotted), y: y.filter(isDotted) } : undefined;
+}
+
 /** The marks of one layer, over its own data. */
 export function layerSpec(layer: Layer, color: string, place: Place): Spec {
   const { panel, frame, bind } = place;
@@ -112,7 +123,8 @@ export function layerSpec(layer: Layer, color: string, place: Place): Spec {
     panel.y.log && layer.lower?.some((value) => value <= 0)
       ? layer.lower.map((value) => Math.max(value, foot))
       : layer.lower;
-  const isDense = x.length > (DENSE * frame.width) / 2;
+  const turns = y.filter((value, at) => (value - y[at - 1]) * (y[at + 1] - value) < 0).length;
+  const isDense = turns > frame.width / PIXELS_PER_TURN;
   const line = { type: 'line', color, strokeWidth: isDense ? 1 : 1.7, strokeJoin: 'round', order: false, clip: true };
   const dot = { type: 'circle', color, size: 32, opacity: 1, clip: true };
   const rule = { type: 'rule', color, strokeWidth: 1.5, clip: true };
@@ -120,7 +132,7 @@ export function layerSpec(layer: Layer, color: string, place: Place): Spec {
   const marks: Record<typeof mark, Spec[]> = {
     line: [{ mark: line }],
     dashed: [{ mark: { ...line, strokeWidth: layer.tone ? 1.2 : 2, strokeDash: [6, 4] } }],
-    thin: [{ mark: { ...line, strokeWidth: 0.8 } }],
+    thin: [{ mark: { ...line, strokeWidth: 0.8, strokeOpacity: isDense && layer.tone ? 0.6 : 1 } }],
     draws: [{ mark: { ...line, strokeWidth: 0.7, strokeOpacity: 0.55 } }],
     path: [{ mark: { ...line, strokeWidth: 1.3 } }],
     points: [{ mark: { ...dot, size: layer.tone ? 20 : 32 } }],
@@ -152,5 +164,12 @@ export function layerSpec(layer: Layer, color: string, place: Place): Spec {
       right: x.map((at) => at + 0.48 * thickness),
     }),
   });
-  return { data, layer: Object.hasOwn(marks, mark) ? marks[mark] : marks.line };
+  const own = Object.hasOwn(marks, mark) ? marks[mark] : marks.line;
+  const dotted = mark === 'line' || mark === 'band' ? dottedPoints(layer) : undefined;
+  return {
+    data,
+    layer: dotted
+      ? [...own, { data: bind.data(dotted), mark: { ...dot, size: x.length > FEW_POINTS ? 12 : 24 } }]
+      : own,
+  };
 }

@@ -67,6 +67,7 @@ function colourBar({ title, scheme, domain }: Colours, { frame, bind }: Place): 
           ...placing,
           titleLimit: 400,
           gradientThickness: 10,
+          labelOffset: 4,
           ...ownTicks(values, tickLabels(values), bind),
         },
       },
@@ -74,7 +75,7 @@ function colourBar({ title, scheme, domain }: Colours, { frame, bind }: Place): 
   };
 }
 
-export function rasterSpecs(raster: Raster, place: Place): Spec[] {
+export function rasterSpecs(raster: Raster, place: Place, hasBar: boolean): Spec[] {
   const { bind, panel } = place;
   const { x, y, paint } = raster;
   const url = [bind.picture(pictureOf(raster, panel.y.reverse))];
@@ -83,5 +84,5 @@ export function rasterSpecs(raster: Raster, place: Place): Spec[] {
     mark: { type: 'image', aspect: false, smooth: false, clip: true },
     encoding: { x2: { field: 'x2' }, y2: { field: 'y2' }, url: { field: 'url' } },
   };
-  return 'scheme' in paint ? [image, colourBar(paint, place)] : [image];
+  return hasBar && 'scheme' in paint ? [image, colourBar(paint, place)] : [image];
 }

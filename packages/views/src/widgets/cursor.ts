@@ -64,7 +64,7 @@ export function cursorAt(panel: Panel, box: Box, pixel: Point): Omit<Cursor, 'pa
     };
   }
   const nearest = tracksOf(panel).map(({ x, y, tone, mark }, track) => {
-    const weight = panel.y.link || mark === 'points' || mark === 'cloud' ? 1 : 0.02;
+    const weight = panel.y.link || ['points', 'cloud', 'peaks'].includes(mark) ? 1 : 0.02;
     let best = { track, index: -1, score: Infinity, distance: Infinity };
     for (let index = 0; index < x.length; index++) {
       const at = toPixels(panel, box, { x: x[index], y: y[index] });

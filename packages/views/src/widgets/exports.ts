@@ -21,7 +21,7 @@ function rowsOf({ title, x, y, raster, layers }: Panel): Row[] {
     });
   const [across, up] = x.title === y.title ? ['x', 'y'] : [x.title, y.title];
   return layers
-    .filter(({ describe }) => describe)
+    .filter(({ describe, mark }) => describe && mark !== 'peaks')
     .flatMap((layer) =>
       Array.from(layer.x, (value, at) => ({
         panel: title,

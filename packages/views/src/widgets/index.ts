@@ -43,7 +43,7 @@ class FigureWidget implements Widget {
   readonly #painter = new Painter(this.#canvas);
   readonly #overlay = new Overlay();
   readonly #stage = Object.assign(part('stage', this.#canvas, this.#overlay.marks), { role: 'img', tabIndex: 0 });
-  readonly #fields = createBar();
+  readonly #fields = part('fields');
   readonly #root: HTMLElement;
   readonly #resizes = new ResizeObserver(() => void this.refresh());
   readonly #themes = new MutationObserver(() => void this.refresh());
@@ -66,13 +66,13 @@ class FigureWidget implements Widget {
     followKeys(surface);
     this.#stage.setAttribute('aria-description', HINT);
     const hint = Object.assign(part('hint', HINT), { title: HINT });
-    const bars = [
+    const bar = createBar(
       this.#fields,
-      createBar(part('buttons', ...this.#zoomButtons()), hint, part('buttons', ...exportButtons(state))),
-    ];
+      part('tools', hint, part('buttons', ...this.#zoomButtons()), part('buttons', ...exportButtons(state))),
+    );
     const { readout, band, spoken } = this.#overlay;
-    const controls = compact ? [element('details', '', element('summary', '', 'Controls'), ...bars)] : bars;
-    this.#root = part('widget', this.#stage, readout, band, ...controls, spoken);
+    const controls = compact ? element('details', '', element('summary', '', 'Controls'), bar) : bar;
+    this.#root = part('widget', this.#stage, readout, band, controls, spoken);
     host.replaceChildren(this.#root);
     this.#resizes.observe(host);
     this.#themes.observe(document.body, { attributeFilter: [THEME_ATTRIBUTE] });

@@ -85,8 +85,8 @@ export class Painter {
     });
     await view.resize().runAsync();
     if (container) {
-      this.#view?.finalize();
-      this.#holder.replaceChildren(container.firstChild!);
+      this.#release();
+      this.#holder.append(container.firstChild!);
     }
     [this.#view, this.#shape, this.#tables] = [view, shape, bind.tables];
     if (this.#isDisposed) this.dispose();
@@ -115,8 +115,14 @@ export class Painter {
 
   dispose(): void {
     this.#isDisposed = true;
+    this.#release();
+  }
+
+  #release(): void {
     this.#view?.finalize();
     this.#view = undefined;
+    // Vega keeps hold of the last canvas that it drew on, so its pixels are given back here.
+    for (const canvas of this.#holder.querySelectorAll('canvas')) canvas.width = 0;
     this.#holder.replaceChildren();
   }
 }

@@ -20,7 +20,8 @@ const RULES = `
 .bochner-band::first-line { font-weight: 600; }
 .bochner-band:empty { padding: 0; margin: 0; }
 .bochner-bar { display: flex; flex-wrap: wrap; gap: 4px 14px; align-items: center; padding: 3px 6px; font: 12px/1.4 var(--jp-ui-font-family, system-ui, sans-serif); }
-.bochner-bar:empty { display: none; }
+.bochner-fields { display: contents; }
+.bochner-tools { flex: 1 1 auto; display: flex; flex-wrap: wrap; gap: 0 10px; align-items: center; justify-content: end; }
 .bochner-bar label, .bochner-buttons { display: inline-flex; gap: 5px; align-items: center; margin: 0; max-width: 100%; }
 .bochner-bar :is(select, button) { font: inherit; color: inherit; background: var(--paper); border: 1px solid var(--rule); border-radius: 4px; padding: 0 6px; height: 22px; min-width: 24px; }
 .bochner-bar button { cursor: pointer; white-space: nowrap; }
@@ -31,7 +32,7 @@ const RULES = `
 .bochner-bar output { font-variant-numeric: tabular-nums; white-space: nowrap; }
 .bochner-buttons { gap: 0; color: var(--soft); }
 .bochner-buttons button { background: none; border-color: transparent; }
-.bochner-hint { flex: 1 1 0; min-width: 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; color: var(--soft); opacity: 0; transition: opacity 0.2s; }
+.bochner-hint { flex: 1 1 0; width: 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; color: var(--soft); opacity: 0; transition: opacity 0.2s; }
 .bochner-widget:is(:hover, :focus-within) .bochner-hint { opacity: 1; }
 .bochner-widget summary { padding: 0 6px; color: var(--soft); cursor: pointer; }
 .bochner-spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }

@@ -64,9 +64,13 @@ export function createButton(label: string, action: () => void, name?: string): 
   return button;
 }
 
-/** A row of controls that wraps. Keys typed in it are not taken as JupyterLab's shortcuts. */
+/** A row of controls that wraps. Plain keys stay in it, or typing 'dd' in a menu would have JupyterLab delete the cell. */
 export function createBar(...children: (Node | string)[]): HTMLElement {
   const bar = part('bar', ...children);
-  bar.dataset.lmSuppressShortcuts = 'true';
+  bar.addEventListener('keydown', (event) => {
+    const isCommand =
+      event.ctrlKey || event.metaKey || event.key === 'Escape' || (event.shiftKey && event.key === 'Enter');
+    if (!isCommand) event.stopPropagation();
+  });
   return bar;
 }

@@ -1,46 +1,16 @@
-import type { GpClassifier } from '@bochner/kernels';
 import type { FiniteNetwork } from '@bochner/ntk-dynamics';
-import { argmax, blockOf, dot, extent, rowOf, tabulate } from '@bochner/numerics';
-import { pack } from '../values.js';
+import { dot, extent, tabulate } from '@bochner/numerics';
 import { chartOf, layer } from './chart.js';
 import type { Drawing } from './finish.js';
 import { labelsOf, type PlotOptions } from './options.js';
 
-const LEFT_OUT_EXAMPLES = 1000;
 const BINS = 41;
 const MAX_ARRAYS = 8;
-
-/** How often each label is predicted as each other, with the example left out. */
-export function drawClassifiers(classifiers: GpClassifier[], options: PlotOptions): Drawing {
-  const titles = labelsOf(
-    classifiers.map(({ regression }) => regression.kernel.name),
-    options,
-  );
-  const panels = classifiers.map(({ classes, regression, leaveOneOutAccuracy }, index) => {
-    const { indices, mean } = regression.leaveOneOut({ examples: LEFT_OUT_EXAMPLES });
-    const counts = new Float64Array(classes.length ** 2);
-    indices.forEach((example, row) => {
-      counts[argmax(rowOf(blockOf(regression.y), example)) * classes.length + argmax(rowOf(blockOf(mean), row))]++;
-    });
-    const axis = { count: classes.length, names: classes.map(String) };
-    return {
-      title: `${titles[index]}: ${(100 * leaveOneOutAccuracy).toFixed(1)}% right`,
-      rows: { ...axis, title: 'Label' },
-      columns: { ...axis, title: 'Predicted when left out' },
-      values: pack(counts),
-    };
-  });
-  return {
-    title: '',
-    description: `Leave-one-out confusion matrix. ${panels.map(({ title }) => title).join('; ')}.`,
-    view: { type: 'heatMap', valueTitle: 'Examples', areCounts: true, panels },
-  };
-}
 
 /** The distribution of each layer's largest array of parameters. */
 export function drawNetworks(networks: FiniteNetwork[], options: PlotOptions): Drawing {
   const titles = labelsOf(
-    networks.map(({ name }) => name),
+    networks.map(({ name }) => `Network, ${name}`),
     options,
   );
   const notes: string[] = [];
