@@ -5,15 +5,10 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { ensureEnvironment } from '@bochner/notebook';
 import { backend } from '@bochner/numerics';
-import { homeFolder, threads } from '@bochner/numerics/node';
+import { threads } from '@bochner/numerics/node';
 import { CASES } from './cases.js';
-
-const PEERS = {
-  conda: ['python=3.11', 'jax', 'jaxlib=*=cpu*', 'numpyro', 'scipy', 'statsmodels'],
-  pip: ['jax', 'numpyro', 'scipy', 'statsmodels'],
-};
+import { python } from './python.js';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -23,7 +18,6 @@ const names = positionals.length > 0 ? positionals : Object.keys(CASES);
 const unknown = names.find((name) => !(name in CASES));
 if (unknown) throw new Error(`There is no case '${unknown}'. The cases are ${Object.keys(CASES).join(', ')}.`);
 
-const python = (await ensureEnvironment(join(homeFolder(), 'bench'), { 'the Python baseline': PEERS }))('python');
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 const json = (command, ...args) => JSON.parse(execFileSync(command, args, { stdio: ['ignore', 'pipe', 'inherit'] }));
 

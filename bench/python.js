@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { ensureEnvironment } from '@bochner/notebook';
+import { homeFolder } from '@bochner/numerics/node';
+
+const REQUIREMENTS = {
+  'the Python baseline': {
+    conda: ['python=3.11', 'jax', 'jaxlib=*=cpu*', 'numpyro', 'scipy', 'statsmodels'],
+    pip: ['jax', 'numpyro', 'scipy', 'statsmodels'],
+  },
+  'the other peers': { conda: ['scikit-learn', 'pandas', 'astropy-base'], pip: ['scikit-learn', 'pandas', 'astropy'] },
+};
+
+/** A Python with all the peers, which is installed on first use. */
+export const python = (await ensureEnvironment(join(homeFolder(), 'bench'), REQUIREMENTS))('python');
