@@ -11,10 +11,12 @@ import {
   rowsOf,
   runTiles,
   share,
+  SimdModule,
   subBlock,
   type Task,
   trianglePosition,
 } from '@bochner/numerics';
+import { binaries } from '../generated/gradient-products.js';
 import type { GradientFactors } from './finite-network.js';
 
 const TILE_ROWS = 200;
@@ -30,52 +32,17 @@ interface Products {
   result: Block;
 }
 
-const buffers = [0, 1, 2].map(() => new Float64Array(0));
+const simd = new SimdModule<Record<'addWeighted' | 'toPairs', (...numbers: number[]) => void>>(binaries);
 
-function scratch(index: number, rows: number, columns: number): Block {
-  if (buffers[index].length < rows * columns) buffers[index] = new Float64Array(rows * columns);
-  return block(rows, columns, buffers[index]);
-}
-
-function addProducts(to: Float64Array, from: Float64Array, start: number, weights: Float64Array): void {
-  for (let i = 0; i < weights.length; i++) to[start + i] += weights[i] * from[start + i];
-}
-
-function addWeighted(total: Block, deltas: Block, inputs: Block, scale: number, shift: number, outputs: number): void {
-  const weights = new Float64Array(total.columns);
-  for (let example = 0; example < inputs.rows; example++) {
-    for (let column = 0, at = 0; column < inputs.columns; column++) {
-      const weight = scale * inputs.data[example * inputs.columns + column] + shift;
-      for (const end = at + outputs; at < end; at++) weights[at] = weight;
-    }
-    for (let row = example * outputs; row < (example + 1) * outputs; row++)
-      addProducts(total.data, deltas.data, row * total.columns, weights);
-  }
-}
-
-/** Writes the k × k blocks of one example's rows end to end. */
-function writePairs({ data, columns, stride }: Block, result: Float64Array, outputs: number): void {
-  for (let left = 0, to = 0; left < columns; left += outputs)
-    for (let from = left; from < outputs * stride; from += stride)
-      for (let b = 0; b < outputs; b++) result[to++] = data[from + b];
-}
-
-/** Puts a tile, or its transpose, at the examples (top, first) of the result. */
-function write(
-  { result, outputs, inPairs }: Products,
-  tile: Block,
-  top: number,
-  first: number,
-  transposed: boolean,
-): void {
+/** Puts a tile, or its transpose, at the examples (top, first) of the result. `rooms` are two more arrays of its size. */
+function write({ result, outputs, inPairs }: Products, tile: Block, rooms: Float64Array[], [top, first]: number[], transposed: boolean): void {
   const [rows, columns] = transposed ? [tile.columns, tile.rows] : [tile.rows, tile.columns];
-  if (!inPairs)
-    return void place(tile, subBlock(result, top * outputs, first * outputs, rows, columns), { transposed });
-  const upright = transposed ? place(tile, scratch(1, rows, columns), { transposed }) : tile;
-  for (let row = 0; row < rows; row += outputs) {
-    const start = (top * outputs + row) * result.columns + first * outputs ** 2;
-    writePairs(rowsOf(upright, row, outputs), result.data.subarray(start), outputs);
-  }
+  if (!inPairs) return void place(tile, subBlock(result, top * outputs, first * outputs, rows, columns), { transposed });
+  const upright = transposed ? place(tile, block(rows, columns, rooms[0]), { transposed }) : tile;
+  simd.functions.toPairs(upright.data.byteOffset, rooms[1].byteOffset, rows / outputs, columns / outputs, outputs);
+  const pairs = block(rows / outputs, columns * outputs, rooms[1]);
+  const byExample = block(result.rows / outputs, result.columns * outputs, result.data);
+  place(pairs, subBlock(byExample, top, first * outputs ** 2, pairs.rows, pairs.columns));
 }
 
 export const gradientProductsTask: Task<Products> = {
@@ -95,17 +62,20 @@ export const gradientProductsTask: Task<Products> = {
       isDiagonal ? multiplyByTranspose(a, { into }) : multiply(a, b, { into, transposeB: true });
     const pairs = left.map((factors, index) => [cut(factors, top), cut((right ?? left)[index], first)]);
     const [rows, columns] = pairs[0].map(({ delta }) => delta.rows);
-    const total = scratch(0, rows, columns);
-    total.data.fill(0);
+    const [total, deltas, inputs, weights] = simd.scratch(rows * columns, rows * columns, rows * columns, columns);
+    const examples = block(rows / outputs, columns / outputs, inputs);
+    total.fill(0);
     pairs.forEach(([a, b], index) => {
-      const deltas = innerProducts(a.delta, b.delta, scratch(1, rows, columns));
-      const inputs = scratch(2, rows / outputs, columns / outputs);
-      if (a.input) innerProducts(a.input, b.input!, inputs);
-      else inputs.data.fill(0);
-      addWeighted(total, deltas, inputs, left[index].weightScale ** 2, left[index].biasScale ** 2, outputs);
+      innerProducts(a.delta, b.delta, block(rows, columns, deltas));
+      if (a.input) innerProducts(a.input, b.input!, examples);
+      else inputs.fill(0, 0, examples.rows * examples.columns);
+      const addresses = [total, deltas, inputs, weights].map(({ byteOffset }) => byteOffset);
+      const { weightScale, biasScale } = left[index];
+      simd.functions.addWeighted(...addresses, examples.rows, examples.columns, outputs, weightScale ** 2, biasScale ** 2);
     });
-    write(products, total, top, first, false);
-    if (!right && !isDiagonal) write(products, total, first, top, true);
+    const whole = block(rows, columns, total);
+    write(products, whole, [deltas, inputs], [top, first], false);
+    if (!right && !isDiagonal) write(products, whole, [deltas, inputs], [first, top], true);
   },
 };
 
