@@ -1,4 +1,4 @@
-// Stockham's transform, with one complex number to a vector. `roots` holds e^(−2πik/2n) for k up to n/2.
+// Stockham's transform, with one complex number to a vector. `roots` holds e^(−2πik/2n) for k up to 2n/3.
 import { multiplyAdd } from './shared/arithmetic';
 
 @inline function swap(z: v128): v128 {
@@ -45,8 +45,56 @@ export function pass4(from: usize, to: usize, roots: usize, size: usize, run: us
   }
 }
 
-/** The last pass, when the size is an odd power of two. */
-export function pass2(from: usize, to: usize, size: usize): void {
+/** i · z. */
+@inline function turn(z: v128, flip: v128): v128 {
+  return v128.xor(swap(z), flip);
+}
+
+@inline function rotate(z: v128, root: v128, flip: v128): v128 {
+  return times(z, realPart(root), signedImaginary(root, flip));
+}
+
+// The sine of a third of a turn, and the cosines and sines of one and two fifths.
+const ANGLES = memory.data<f64>([0.8660254037844386, 0.30901699437494745, -0.8090169943749475, 0.9510565162951535, 0.5877852522924731, -0.5]);
+
+export function pass3(from: usize, to: usize, roots: usize, size: usize, run: usize): void {
+  const flip = v128.load(FLIP), sine = v128.load64_splat(ANGLES), cosine = v128.load64_splat(ANGLES, 40);
+  const third = (size / 3) << 4, step = run << 4;
+  for (const end = from + third; from < end; to += 2 * step, roots += 2 * step) {
+    const w1 = v128.load(roots), w2 = rotate(w1, w1, flip);
+    for (const stop = from + step; from < stop; from += 16, to += 16) {
+      const a = v128.load(from), b = v128.load(from + third), c = v128.load(from + 2 * third);
+      const sum = f64x2.add(b, c), even = multiplyAdd(cosine, sum, a), odd = turn(f64x2.mul(sine, f64x2.sub(b, c)), flip);
+      v128.store(to, f64x2.add(a, sum));
+      v128.store(to + step, rotate(f64x2.sub(even, odd), w1, flip));
+      v128.store(to + 2 * step, rotate(f64x2.add(even, odd), w2, flip));
+    }
+  }
+}
+
+export function pass5(from: usize, to: usize, roots: usize, size: usize, run: usize): void {
+  const flip = v128.load(FLIP);
+  const fifth = (size / 5) << 4, step = run << 4;
+  for (const end = from + fifth; from < end; to += 4 * step, roots += 2 * step) {
+    const w1 = v128.load(roots), w2 = rotate(w1, w1, flip), w3 = rotate(w2, w1, flip), w4 = rotate(w2, w2, flip);
+    for (const stop = from + step; from < stop; from += 16, to += 16) {
+      const a = v128.load(from), b = v128.load(from + fifth), c = v128.load(from + 2 * fifth), d = v128.load(from + 3 * fifth), e = v128.load(from + 4 * fifth);
+      const outerSum = f64x2.add(b, e), innerSum = f64x2.add(c, d), outer = turn(f64x2.sub(b, e), flip), inner = turn(f64x2.sub(c, d), flip);
+      const cosine1 = v128.load64_splat(ANGLES, 8), cosine2 = v128.load64_splat(ANGLES, 16);
+      const even1 = multiplyAdd(cosine1, outerSum, multiplyAdd(cosine2, innerSum, a)), even2 = multiplyAdd(cosine2, outerSum, multiplyAdd(cosine1, innerSum, a));
+      v128.store(to, f64x2.add(a, f64x2.add(outerSum, innerSum)));
+      const sine1 = v128.load64_splat(ANGLES, 24), sine2 = v128.load64_splat(ANGLES, 32);
+      const odd1 = multiplyAdd(sine1, outer, f64x2.mul(sine2, inner)), odd2 = f64x2.sub(f64x2.mul(sine2, outer), f64x2.mul(sine1, inner));
+      v128.store(to + step, rotate(f64x2.sub(even1, odd1), w1, flip));
+      v128.store(to + 2 * step, rotate(f64x2.sub(even2, odd2), w2, flip));
+      v128.store(to + 3 * step, rotate(f64x2.add(even2, odd2), w3, flip));
+      v128.store(to + 4 * step, rotate(f64x2.add(even1, odd1), w4, flip));
+    }
+  }
+}
+
+/** The last pass, when the others leave a factor of two. */
+export function pass2(from: usize, to: usize, roots: usize, size: usize, run: usize): void {
   const half = size << 3;
   for (let offset: usize = 0; offset < half; offset += 16) {
     const a = v128.load(from + offset), b = v128.load(from + half + offset);

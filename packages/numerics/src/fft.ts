@@ -2,9 +2,12 @@ import { binaries } from './generated/fft.js';
 import { checkpoint } from './interrupt.js';
 import { SimdModule } from './simd.js';
 
-interface Functions {
-  pass4(from: number, to: number, roots: number, size: number, run: number): void;
-  pass2(from: number, to: number, size: number): void;
+const RADICES = [4, 5, 3, 2] as const;
+
+type Radix = (typeof RADICES)[number];
+type Pass = (from: number, to: number, roots: number, size: number, run: number) => void;
+
+interface Functions extends Record<`pass${Radix}`, Pass> {
   untangle(data: number, roots: number, size: number): void;
   conjugateProduct(to: number, a: number, b: number, count: number): void;
 }
@@ -13,42 +16,60 @@ const MAX_LENGTH = 2 ** 24;
 const CACHED_UP_TO = 2 ** 16;
 const CACHED_PLANS = 16;
 
+/** The passes that make up a transform of this size, if it has no prime factor above 5. */
+function radicesOf(size: number): Radix[] | undefined {
+  const radices: Radix[] = [];
+  for (const radix of RADICES) for (; size % radix === 0; size /= radix) radices.push(radix);
+  return size === 1 ? radices : undefined;
+}
+
+/** The least size from `least` on that is a power of two times a small number. */
+function quickSize(least: number): number {
+  return Math.min(...[1, 3, 5, 9, 15].map((odd) => odd * 2 ** Math.max(0, Math.ceil(Math.log2(least / odd)))));
+}
+
 /** Transforms of one length. Each has a WebAssembly memory of its own, which is freed with it. */
 class Plan {
   readonly #length: number;
   readonly #size: number;
   readonly #simd = new SimdModule<Functions>(binaries);
+  readonly #passes: { radix: Radix; pass: Pass }[];
   readonly #buffers: Float64Array[];
   readonly #roots: Float64Array;
   readonly #chirp: Float64Array;
   readonly #filter: Float64Array;
 
   constructor(length: number) {
-    const isPowerOfTwo = length > 1 && (length & (length - 1)) === 0;
-    const size = isPowerOfTwo ? length / 2 : 2 ** Math.ceil(Math.log2(1.5 * length + 1));
+    const isDirect = length % 2 === 0 && radicesOf(length) !== undefined;
+    const size = isDirect ? length / 2 : quickSize(1.5 * length + 1);
+    const lastRoot = Math.floor(size * (size % 3 === 0 ? 2 / 3 : 1 / 2));
+    this.#passes = radicesOf(size)!.map((radix) => ({ radix, pass: this.#simd.functions[`pass${radix}`] }));
     [this.#length, this.#size] = [length, size];
     [this.#roots, this.#chirp, this.#filter, ...this.#buffers] = this.#simd.scratch(
-      size + 2,
-      isPowerOfTwo ? 0 : 2 * length,
-      isPowerOfTwo ? 0 : 2 * size,
+      2 * lastRoot + 2,
+      isDirect ? 0 : 2 * length,
+      isDirect ? 0 : 2 * size,
       2 * size + 2,
       2 * size + 2,
     );
-    for (let k = 0; k <= size / 2; k++) {
+    for (let k = 0; k <= lastRoot; k++) {
       this.#roots[2 * k] = Math.cos((Math.PI * k) / size);
       this.#roots[2 * k + 1] = -Math.sin((Math.PI * k) / size);
     }
-    if (!isPowerOfTwo) this.#prepareChirp();
+    if (!isDirect) this.#prepareChirp();
   }
 
   /** Transforms the complex numbers in the first buffer, and leaves the result there. */
   #transform(): Float64Array {
-    const { functions } = this.#simd;
-    for (let run = 1; run < this.#size; run *= 4) {
+    const [buffers, roots, size] = [this.#buffers, this.#roots.byteOffset, this.#size];
+    let run = 1;
+    for (const { radix, pass } of this.#passes) {
       checkpoint();
-      const [to, from] = this.#buffers.reverse();
-      if (2 * run === this.#size) functions.pass2(from.byteOffset, to.byteOffset, this.#size);
-      else functions.pass4(from.byteOffset, to.byteOffset, this.#roots.byteOffset, this.#size, run);
+      const from = buffers[0];
+      buffers[0] = buffers[1];
+      buffers[1] = from;
+      pass(from.byteOffset, buffers[0].byteOffset, roots, size, run);
+      run *= radix;
     }
     return this.#buffers[0];
   }

@@ -2,15 +2,18 @@ import { mean, quantiles, random, realFft, solveOde, tabulate } from '@bochner/n
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-test.each([1, 2, 3, 4, 5, 8, 12, 97, 128, 1000])('the FFT of length %i equals the sum that defines it', (length) => {
-  const x = random(length).normals(length);
-  const expected = Array.from({ length: (length >> 1) + 1 }, (_, k) =>
-    [Math.cos, Math.sin].map((wave) =>
-      x.reduce((total, value, t) => total + value * wave((-2 * Math.PI * ((k * t) % length)) / length), 0),
-    ),
-  );
-  expect(realFft(x)).toAgreeWith(expected, 1e-13);
-});
+test.each([1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 29, 90, 97, 128, 250, 360, 375, 1000])(
+  'the FFT of length %i equals the sum that defines it',
+  (length) => {
+    const x = random(length).normals(length);
+    const expected = Array.from({ length: (length >> 1) + 1 }, (_, k) =>
+      [Math.cos, Math.sin].map((wave) =>
+        x.reduce((total, value, t) => total + value * wave((-2 * Math.PI * ((k * t) % length)) / length), 0),
+      ),
+    );
+    expect(realFft(x)).toAgreeWith(expected, 1e-13);
+  },
+);
 
 test('quantiles equal those found by sorting', () => {
   const value = fc.oneof(fc.double({ noNaN: true, min: -1e300, max: 1e300 }), fc.integer({ min: -2, max: 2 }));
