@@ -23,5 +23,10 @@ function medianSeconds(command, ...args) {
   return times.sort((a, b) => a - b)[3];
 }
 
-const [own, peer] = [medianSeconds(process.execPath, here('../bin/bochner.js'), 'psd', data), medianSeconds(python, '-c', SCRIPT, data)];
-console.log(`bochner psd: ${own.toFixed(2)} s. statsmodels: ${peer.toFixed(2)} s. Times faster: ${(peer / own).toFixed(1)}.`);
+const [own, peer] = [
+  medianSeconds(process.execPath, here('../bin/bochner.js'), 'psd', data),
+  medianSeconds(python, '-c', SCRIPT, data),
+];
+console.log(
+  `bochner psd: ${own.toFixed(2)} s. statsmodels: ${peer.toFixed(2)} s. Times faster: ${(peer / own).toFixed(1)}.`,
+);

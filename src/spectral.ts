@@ -1,1 +1,1 @@
-export * from '@bochner/spectral';
+export * from '@bochner/spectral/public';

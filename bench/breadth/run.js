@@ -10,7 +10,10 @@ import { python } from '../python.js';
 import { timeCases } from './cases.js';
 import { makeInputs } from './inputs.js';
 
-const { values: flags, positionals: names } = parseArgs({ allowPositionals: true, options: { everywhere: { type: 'boolean' } } });
+const { values: flags, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: { everywhere: { type: 'boolean' } },
+});
 const short = (value) => Number(value.toPrecision(2)).toLocaleString('en', { maximumFractionDigits: 4 });
 const folder = mkdtempSync(join(tmpdir(), 'bochner-bench-'));
 try {
@@ -18,11 +21,24 @@ try {
   for (const [name, values] of Object.entries(inputs)) await save(values, join(folder, `${name}.npy`));
   const own = timeCases(inputs, names);
   const sizes = JSON.stringify(Object.fromEntries(own.map(({ name, sizes }) => [name, sizes])));
-  const peers = JSON.parse(execFileSync(python, [fileURLToPath(new URL('usual.py', import.meta.url)), folder, sizes], { stdio: ['ignore', 'pipe', 'inherit'] }));
+  const peers = JSON.parse(
+    execFileSync(python, [fileURLToPath(new URL('usual.py', import.meta.url)), folder, sizes], {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    }),
+  );
   const interfaces = flags.everywhere && (await import('./interfaces.js'));
-  const elsewhere = interfaces ? [await interfaces.timeInCell(names, folder), await interfaces.timeInBrowser(names)] : [];
+  const elsewhere = interfaces
+    ? [await interfaces.timeInCell(names, folder), await interfaces.timeInBrowser(names)]
+    : [];
 
-  const header = ['Case', 'Sizes', 'Bochner, ms', 'Peer', 'Times faster', ...(interfaces ? ['Cell, ms', 'Browser, ms'] : [])];
+  const header = [
+    'Case',
+    'Sizes',
+    'Bochner, ms',
+    'Peer',
+    'Times faster',
+    ...(interfaces ? ['Cell, ms', 'Browser, ms'] : []),
+  ];
   const rows = own.map(({ name, sizes, seconds }, index) => [
     name,
     sizes.map((size) => size.toLocaleString('en')).join(' / '),

@@ -35,9 +35,16 @@ interface Products {
 const simd = new SimdModule<Record<'addWeighted' | 'toPairs', (...numbers: number[]) => void>>(binaries);
 
 /** Puts a tile, or its transpose, at the examples (top, first) of the result. `rooms` are two more arrays of its size. */
-function write({ result, outputs, inPairs }: Products, tile: Block, rooms: Float64Array[], [top, first]: number[], transposed: boolean): void {
+function write(
+  { result, outputs, inPairs }: Products,
+  tile: Block,
+  rooms: Float64Array[],
+  [top, first]: number[],
+  transposed: boolean,
+): void {
   const [rows, columns] = transposed ? [tile.columns, tile.rows] : [tile.rows, tile.columns];
-  if (!inPairs) return void place(tile, subBlock(result, top * outputs, first * outputs, rows, columns), { transposed });
+  if (!inPairs)
+    return void place(tile, subBlock(result, top * outputs, first * outputs, rows, columns), { transposed });
   const upright = transposed ? place(tile, block(rows, columns, rooms[0]), { transposed }) : tile;
   simd.functions.toPairs(upright.data.byteOffset, rooms[1].byteOffset, rows / outputs, columns / outputs, outputs);
   const pairs = block(rows / outputs, columns * outputs, rooms[1]);
@@ -71,7 +78,14 @@ export const gradientProductsTask: Task<Products> = {
       else inputs.fill(0, 0, examples.rows * examples.columns);
       const addresses = [total, deltas, inputs, weights].map(({ byteOffset }) => byteOffset);
       const { weightScale, biasScale } = left[index];
-      simd.functions.addWeighted(...addresses, examples.rows, examples.columns, outputs, weightScale ** 2, biasScale ** 2);
+      simd.functions.addWeighted(
+        ...addresses,
+        examples.rows,
+        examples.columns,
+        outputs,
+        weightScale ** 2,
+        biasScale ** 2,
+      );
     });
     const whole = block(rows, columns, total);
     write(products, whole, [deltas, inputs], [top, first], false);
