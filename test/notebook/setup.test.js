@@ -32,9 +32,8 @@ async function doctor(env) {
   return { code, ...Object.fromEntries(JSON.parse(stdout).map((finding) => [finding.name, finding])) };
 }
 
-test('install gives Jupyter the kernel and the extension, as doctor advises, and removes only its own files', async () => {
+test('install gives Jupyter the kernel and the extension, as doctor advises', async () => {
   const { data, env } = user('fresh');
-  write(join(data, 'kernels/other/kernel.json'), '{ "argv": ["other"], "display_name": "Other" }');
   const missing = { status: 'problem', fix: expect.stringContaining('bochner install') };
   expect(await doctor(env)).toMatchObject({ code: 1, Jupyter: { status: 'ok' }, Kernel: missing, Extension: missing });
 
@@ -48,8 +47,11 @@ test('install gives Jupyter the kernel and the extension, as doctor advises, and
   expect(report.stdout).toMatch(
     /^ok +Node .*\nok +Jupyter +JupyterLab 4.*\nok +Kernel .*\nok +Extension .*\n\w+ +BLAS .*/,
   );
+});
 
-  // An export knows nothing of the extension, so it shows an explorer's still figure.
+test("nbconvert runs the installed kernel, and shows an explorer's still figure", async () => {
+  const { data, env } = user('export');
+  await bochner(['install', '--data-dir', data]);
   const source = "import { explore, mlp } from 'bochner';\nexplore(mlp({ biasStd: 1 }), [-2, -1, 0, 2], [1, 0, 2, 1])";
   const cells = [{ cell_type: 'code', source, metadata: {}, outputs: [], execution_count: null }];
   const metadata = { kernelspec: { name: 'bochner', display_name: 'Bochner' } };
@@ -60,7 +62,12 @@ test('install gives Jupyter the kernel and the extension, as doctor advises, and
     { env, cwd: folder },
   );
   expect(exported.stdout.match(/<img [^>]*src="data:image\/png/g), exported.stderr).toHaveLength(1);
+});
 
+test('removal takes only what install wrote', async () => {
+  const { data, env } = user('removal');
+  write(join(data, 'kernels/other/kernel.json'), '{}');
+  await bochner(['install', '--data-dir', data]);
   write(join(data, KERNEL, 'notes.txt'), 'mine');
   expect((await bochner(['install', '--remove'], { env })).stdout).toMatch(
     /^Removed .*labextension\nKept .*bochner, since/,
