@@ -67,6 +67,15 @@ test.each([
     () =>
       b.plot(b.mlp().kernels(b.ndarray(noise(300 * 3072), [300, 3072])), { difference: true, imageShape: [32, 32, 3] }),
   ],
+  [
+    'a comparison of widths',
+    () =>
+      b.compareWidths(
+        b.mlp(),
+        { x: b.ndarray(noise(150 * 20), [150, 20]), y: noise(150) },
+        { widths: [2, 4, 8, 16], steps: 64, seeds: 1, learningRate: 0.01 },
+      ),
+  ],
   ['a spectrogram', () => b.spectrogram(noise(1e6))],
   [
     'a cloud of points',

@@ -1,10 +1,11 @@
 import type { Style } from '../figure.js';
 import type { Panel } from '../scenes/scene.js';
 import { PIXELS_PER_LETTER } from './style.js';
+import { tickLabels, tickValues } from './ticks.js';
 
 export const SPACING = 18;
 const PADDING = 10;
-const NUMBERED_AXIS = 62;
+const NUMBERED_AXIS = 63;
 const COLOUR_BAR = 80;
 const SMALLEST_FIXED = 215;
 const SMALLEST_FREE = 290;
@@ -20,10 +21,12 @@ export interface Frame {
   hasBarBeside: boolean;
 }
 
-function marginOf({ y: { ticks } }: Panel): number {
-  if (!ticks) return NUMBERED_AXIS;
-  const longest = Math.max(0, ...ticks.map(({ label }) => label.length));
-  return 28 + Math.min(LONGEST_TICK, Math.ceil((PIXELS_PER_LETTER + 0.6) * longest));
+/** The room that the y axis takes. Short numbers all get the same, so that a panel keeps its size as they change. */
+function marginOf({ y }: Panel): number {
+  const labels = y.ticks?.map(({ label }) => label) ?? tickLabels(tickValues(y, 6), y.log);
+  const longest = Math.max(0, ...labels.map(({ length }) => length));
+  const margin = 28 + Math.min(LONGEST_TICK, Math.ceil((PIXELS_PER_LETTER + 0.6) * longest));
+  return y.ticks ? margin : Math.max(NUMBERED_AXIS, margin);
 }
 
 const clamp = (value: number, least: number, most: number): number =>

@@ -1,9 +1,10 @@
 // A heat map is one picture. As a rectangle for each cell it would be ten times as slow to draw, and as large in SVG.
 import { shareOf } from '../scenes/axes.js';
 import type { Colours, Picture, Raster } from '../scenes/scene.js';
-import { ownTicks, tickLabels, tickValues } from './axis.js';
+import { ownTicks } from './axis.js';
 import type { Place } from './marks.js';
 import { type Spec, stopsOf } from './style.js';
+import { tickLabels, tickValues } from './ticks.js';
 
 // One more, for a gap, fills a PNG's palette.
 const SHADES = 255;

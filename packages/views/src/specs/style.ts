@@ -68,9 +68,9 @@ export function colourOf({ label, tone }: Layer, palette: string[], look: Look, 
   if (tone) return tone === 'ink' ? inks(look).text : inks(look).grey;
   const index = Math.max(0, palette.indexOf(label));
   const wanted = String(colors[index]);
-  return index < colors.length && COLOUR_PATTERN.test(wanted)
-    ? wanted
-    : (look.dark ? ON_DARK : COLOURS)[index % COLOURS.length];
+  if (index < colors.length && COLOUR_PATTERN.test(wanted)) return wanted;
+  // After the last colour they come round again, half clear.
+  return (look.dark ? ON_DARK : COLOURS)[index % COLOURS.length] + (index < COLOURS.length ? '' : '73');
 }
 
 /** Lines that fit in so many pixels. */

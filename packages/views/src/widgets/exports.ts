@@ -12,8 +12,8 @@ const PNG_SCALE = 3;
 type Row = Record<string, number | string | undefined>;
 
 function rowsOf({ title, x, y, raster, layers }: Panel): Row[] {
-  const known = (value: number | undefined): number | undefined =>
-    Number.isFinite(value) ? Number(value!.toPrecision(12)) : undefined;
+  const known = (value: number | undefined, digits = 7): number | undefined =>
+    Number.isFinite(value) ? Number(value!.toPrecision(digits)) : undefined;
   if (raster)
     return Array.from(raster.values, (value, at) => {
       const [row, column] = raster.place(Math.floor(at / raster.columns), at % raster.columns);
@@ -26,7 +26,7 @@ function rowsOf({ title, x, y, raster, layers }: Panel): Row[] {
       Array.from(layer.x, (value, at) => ({
         panel: title,
         curve: layer.label,
-        [across]: x.ticks?.[Math.round(value)]?.label ?? known(value),
+        [across]: x.ticks?.[Math.round(value)]?.label ?? known(value, 15),
         [up]: known(layer.y[at]),
         lower: known(layer.lower?.[at]),
         upper: known(layer.upper?.[at]),
