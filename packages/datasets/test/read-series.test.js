@@ -61,6 +61,12 @@ test.each([
   ['# t volts\n0.0e+00 1.0e+00\n5.0e-01 2.0e+00\n1.0e+00 4.0e+00\n', { fs: 2, name: 'volts' }],
   ['% Sample rate = 250 Hz\nv\n1\n2\n4\n', { fs: 250, timeUnit: 'second' }],
   ['date,T\n2024-01-01,1\n2024-01-02,2\n2024-01-03,4\n', { name: 'T', timeUnit: 'day' }],
+  ['Date,v\n11/15/39,1\n12/15/39,2\n1/15/40,4\n', { fs: 12, start: 1939 + 10 / 12 }],
+  ['Date,v\nFeb-40,4\nJan-40,2\nDec-39,1\n', { fs: 12, start: 1939 + 11 / 12 }],
+  ['year,month,day,v\n2020,1,15,1\n2020,2,15,2\n2020,3,15,4\n', { fs: 12, start: 2020 }],
+  ['time,v\n0 days 23:59:59,1\n1 days 00:00:00,2\n1 days 00:00:01,4\n', { fs: 1, timeUnit: 'second' }],
+  ['t\tv\n9998\t\t1\n9999\t\t2\n10000\t4\n', { fs: 1, start: 9998 }],
+  ['| t | v |\n|---|---|\n| 0 | 1 |\n| 2 | 2 |\n| 4 | 4 |\n', { fs: 0.5, name: 'v' }],
   ['1\n2\n4\n', { fs: 1, timeUnit: undefined }],
 ])('the rate and units of %j', async (text, expected) => {
   const series = await read(text);
@@ -150,6 +156,7 @@ test.each([
   [`t,v,note\n${lines(900, (row) => `${row},1,${row === 850 ? '"' : ''}a`)}`, 'line 852 opens a quote'],
   ['t,v,note\n0,1,a\n1,2,"b\n2,1,c\n3,2,d\n4,1,e\n', 'line 3 opens a quote'],
   [Buffer.from('\ufefft,v\n0,1\n1,2\n', 'utf16le'), 'Save it as "CSV UTF-8"'],
+  ['t,v\n0,1,5\n1,2,5\n2,1,25\n', 'line 1 names 2 columns, but the rows have 3'],
   ['t,v\n', 'no rows of numbers'],
   ['', 'holds no data'],
 ])('file %# is refused with its cause', async (text, cause) => {

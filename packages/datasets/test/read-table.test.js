@@ -89,6 +89,7 @@ test.each([
   [PEOPLE, { target: 'outcome' }, "no column 'outcome'. The columns are 'patient', 'age'"],
   [PEOPLE, { target: 4, features: ['age', 'diagnosis'] }, "'diagnosis' is the target"],
   [PEOPLE, { shape: [3] }, 'do not fill the shape [3]'],
+  ['who,age\nA,1\n\nB,unknown\nC,2\nD,3\nE,4\nF,5\n', {}, "line 4: 'unknown'"],
   [`${PEOPLE}Total,248,,\n`, {}, "line 6: 'Total'"],
   ['mass,y\n12 kg,0\n15 kg,1\n', {}, "line 2: '12 kg' in the column 'mass' is a number with a sign or unit"],
   [Buffer.from('v,y\n1,sain\n2,âgé\n', 'latin1'), { target: 2 }, 'line 3'],

@@ -6,8 +6,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fileWriter, fixture } from '../../../test/support/files.js';
 import { ROOT } from '../../../test/support/processes.js';
-import { load, save } from '../dist/storage/index.js';
 
+const { load, save } = b;
 const write = fileWriter();
 async function saved(value, ending) {
   const path = write(`result${ending}`);

@@ -10,7 +10,11 @@ export function withoutNumberFormat(cell: string): string {
 
 /** As `Table.read` gives it. */
 export function readCell(cell: string, { as, levels }: Request): number {
-  if (as === 'text') return levels!.get(cell) ?? levels!.set(cell, levels!.size).size - 1;
+  // The copy lets go of the long string that the cell may have been cut from.
+  if (as === 'text')
+    return (
+      levels!.get(cell) ?? levels!.set(cell.length > 12 ? Buffer.from(cell).toString() : cell, levels!.size).size - 1
+    );
   if (isMissing(cell)) return NaN;
   if (as === 'plain' && cell.includes(',')) return Infinity;
   const value =

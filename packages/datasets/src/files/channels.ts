@@ -124,13 +124,13 @@ export function readChannels(
   let shared: Axis | undefined;
   if (parts) {
     const [{ column, part }] = parts;
-    const { times, ...about } = timesOf(table, parts, cells.slice(columns.length), options.timeUnit !== undefined);
+    const times = timesOf(table, parts, cells.slice(columns.length), options.timeUnit !== undefined);
     const axis = timeAxisOf(times, (row, complaint) => cellError(table, column, row, complaint));
     if (axis.times && !axis.isOrdered && part === 'number' && options.time === undefined && !isSurelyTime(column))
       throw new Error(
         `'${column.name}' starts like a time, but then turns. Name the times with the option time, or give the rate with the option fs.`,
       );
-    shared = { ...axis, ...about };
+    shared = { ...axis, timeUnit: times.timeUnit, warnings: times.warnings };
   }
   const deviations = errors && shared?.times && readColumns(table, [asNumbers(errors)], options)[0].values;
   return columns.map((column, index) => {
@@ -164,9 +164,8 @@ export function readMonthGrid(table: Table, columns: Column[], options: TimeOpti
     tabulate(12 * years.length, (index) => entry(Math.floor(index / 12), index % 12));
   const values = byMonth((row, month) => months[month][row]);
   const warnings = markMissing(values, { ...columns[1], name: 'the table' }, options);
-  const axis = timeAxisOf(
-    byMonth((row, month) => years[row] + month / 12),
-    (index, complaint) => cellError(table, columns[0], Math.floor(index / 12), complaint),
+  const axis = timeAxisOf({ times: byMonth((row, month) => years[row] + month / 12) }, (index, complaint) =>
+    cellError(table, columns[0], Math.floor(index / 12), complaint),
   );
   const own = { ...axis, timeUnit: 'year', fs: options.fs ?? axis.fs, warnings };
   const series = seriesOn(inUnit(own, options), values, { unit: columns[1].unit }, []);

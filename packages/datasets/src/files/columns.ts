@@ -1,4 +1,5 @@
 // Finds columns by name, and reads them in the one way that all their cells allow.
+import { sizeOf, sum } from '@bochner/numerics';
 import { hasOpenOrder, parseDate } from './dates.js';
 import { type DecimalMark, isNumber, provenMark, roughNumber } from './numbers.js';
 import type { Column, Reading, Table } from './table.js';
@@ -84,12 +85,14 @@ function dateReadings({ sample }: Column, dayFirst?: boolean): Reading[] {
 }
 
 function firstUnreadable(values: Float64Array): number {
+  // A finite sum, which is quicker to find, proves that every term is finite.
+  if (Number.isFinite(sum(values))) return -1;
   for (let row = 0; row < values.length; row++) if (Math.abs(values[row]) === Infinity) return row;
   return -1;
 }
 
 const COMPLAINTS = {
-  number: 'is not a finite number. Correct it, or leave it empty if it is missing.',
+  number: 'is not a finite number. Correct it, leave it empty if it is missing, or remove that row.',
   date: 'is not a date in a known spelling, such as 2024-03-01. Correct it, or give the rate with the option fs.',
   clock: 'is not a time of day. Correct or remove that row.',
 };
@@ -99,7 +102,7 @@ function settle(table: Table, { column, as }: Wanted, readings: Reading[], candi
   const failures = candidates.map(firstUnreadable);
   const [values, rival] = candidates.filter((_, index) => failures[index] < 0);
   if (!values) {
-    const row = Math.floor(Math.max(...failures) / (column.shape?.reduce((size, length) => size * length) ?? 1));
+    const row = Math.floor(Math.max(...failures) / sizeOf(column.shape ?? []));
     if (readings[0] !== 'plain' || !isNumber(table.cell(column, row)))
       throw cellError(table, column, row, COMPLAINTS[as as keyof typeof COMPLAINTS]);
     // The first comma lies beyond the sample.
@@ -172,7 +175,8 @@ export function markMissing(values: Float64Array, { name }: Column, { missing = 
     next = Math.max(value, lowest);
     lowest = Math.min(value, lowest);
   }
-  return USUAL_CODES.includes(lowest) && next > lowest / 2
-    ? [`'${name}' holds ${lowest}, far below its other values. If that means missing, say so with the option missing.`]
+  const isAmongCounts = lowest === -1 && next >= 0 && values.some((value) => value > 20);
+  return isAmongCounts || (USUAL_CODES.includes(lowest) && next > lowest / 2)
+    ? [`'${name}' holds ${lowest}, apart from its other values. If that means missing, say so with the option missing.`]
     : [];
 }

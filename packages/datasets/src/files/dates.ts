@@ -43,27 +43,37 @@ function millisecondsOf(clock: RegExpExecArray): number {
   return 60_000 * (60 * hour + Number(minutes) - offset) + 1000 * Number(seconds.replace(',', '.'));
 }
 
-/** Milliseconds since midnight, or NaN. */
+/** Milliseconds since midnight, or NaN. It also reads a duration as pandas writes it, such as '1 days 00:30:00'. */
 export function parseClock(cell: string): number {
-  const clock = cell.length > MAX_LENGTH ? null : CLOCK.exec(cell);
-  return clock ? millisecondsOf(clock) : NaN;
+  const [prefix = '', days = 0] = /^(\d+) days?,? /.exec(cell) ?? [];
+  const clock = cell.length > MAX_LENGTH ? null : CLOCK.exec(cell.slice(prefix.length));
+  return clock ? Number(days) * MILLISECONDS.day + millisecondsOf(clock) : NaN;
 }
+
+function parseDay(cell: string, dayFirst: boolean): number {
+  const text = cell.replace(WEEKDAY, '');
+  const parts = SPELLINGS.find((spelling) => spelling.test(text))?.exec(text)?.groups;
+  if (!parts) return NaN;
+  const { first, second, quarter, hour = 0, minute = 0, seconds = 0 } = parts;
+  const day = Number(parts.day ?? (dayFirst ? first : second) ?? 1);
+  const month = quarter ? 3 * (Number(quarter) - 1) : monthOf(parts.month ?? (dayFirst ? second : first));
+  // Two digits mean 1940 to 2039.
+  const year = parts.year.length === 2 ? 1940 + ((Number(parts.year) + 60) % 100) : Number(parts.year);
+  const time = 1000 * (3600 * Number(hour) + 60 * Number(minute) + Number(seconds));
+  return startOfDay(year, month, day) + time;
+}
+
+// Rows that follow each other mostly lie on one day.
+let last = { text: '', dayFirst: true, time: NaN };
 
 /** Milliseconds since 1970, or NaN. */
 export function parseDate(cell: string, dayFirst: boolean): number {
   if (cell.length > MAX_LENGTH) return NaN;
   const clock = CLOCK_AFTER_DATE.exec(cell);
   if (clock && Number(clock[1]) > 24) return NaN;
-  const text = (clock ? cell.slice(0, clock.index) : cell).replace(WEEKDAY, '');
-  const parts = SPELLINGS.find((spelling) => spelling.test(text))?.exec(text)?.groups;
-  if (!parts) return NaN;
-  const { first, second, quarter, hour = 0, minute = 0, seconds = 0 } = parts;
-  const day = Number(parts.day ?? (dayFirst ? first : second) ?? 1);
-  const month = quarter ? 3 * (Number(quarter) - 1) : monthOf(parts.month ?? (dayFirst ? second : first));
-  // Two digits mean 1969 to 2068, as in POSIX.
-  const year = parts.year.length === 2 ? 1969 + ((Number(parts.year) + 31) % 100) : Number(parts.year);
-  const time = clock ? millisecondsOf(clock) : 1000 * (3600 * Number(hour) + 60 * Number(minute) + Number(seconds));
-  return startOfDay(year, month, day) + time;
+  const text = clock ? cell.slice(0, clock.index) : cell;
+  if (text !== last.text || dayFirst !== last.dayFirst) last = { text, dayFirst, time: parseDay(text, dayFirst) };
+  return last.time + (clock ? millisecondsOf(clock) : 0);
 }
 
 export function isDate(cell: string): boolean {

@@ -62,9 +62,9 @@ function findHeader(rows: Row[], kinds: Kind[]): Header {
     reaches(cells) &&
     !typed.every((index) => isMissing(cells[index])) &&
     typed.every((index) => isMissing(cells[index]) || isOfKind(cells[index], kinds[index]));
-  const isTitle = ({ cells }: Row): boolean => typed.length > 1 && isWord(cells[0]) && !cells.slice(1).some(Boolean);
-  const isHeading = ({ cells, line }: Row): boolean =>
-    !isTitle({ cells, line }) &&
+  const isTitle = (cells: string[]): boolean => typed.length > 1 && isWord(cells[0]) && !cells.slice(1).some(Boolean);
+  const isHeading = ({ cells }: Row): boolean =>
+    !isTitle(cells) &&
     (typed.some((index) => isWord(cells[index])) ||
       (typed.length > 1 && cells.every((cell) => LIKE_A_UNIT.test(cell)))) &&
     reaches(cells) &&
@@ -75,7 +75,8 @@ function findHeader(rows: Row[], kinds: Kind[]): Header {
     kinds[0] === 'text' &&
     isHeading(row) &&
     row.cells.every((cell) => !/\d/.test(cell)) &&
-    rows[index - 1]?.line < row.line - 1;
+    rows[index - 1]?.line < row.line - 1 &&
+    !rows.slice(0, index).some(isHeading);
   const afterDetails = rows.slice(0, 50).findIndex(isClearHeading) + 1;
   const firstFit = Math.max(
     0,
@@ -92,7 +93,7 @@ function findHeader(rows: Row[], kinds: Kind[]): Header {
   const last = above.findLastIndex((row, index) => isHeading(row) && !isBadValue(row, index));
   const start =
     above.findLastIndex((row) => !reaches(row.cells) || (filled(row) === 1 && isWord(row.cells.join('')))) + 1;
-  if (last < start && start < rows.length - 1 && (last < 0 || last < start - 1 || filled(rows[last]) < typed.length)) {
+  if (last < start && start < rows.length - 1 && (last < 0 || last < start - 1)) {
     if (isNumberedHeading(rows.slice(start), typed)) return { names: rows[start].cells, start: start + 1 };
     // R leaves out the heading of its row numbers.
     const names = rows[start - 1]?.cells;
@@ -105,9 +106,9 @@ function findHeader(rows: Row[], kinds: Kind[]): Header {
     last > 0 &&
     isHeading(rows[last - 1]) &&
     2 * typed.filter((index) => LIKE_A_UNIT.test(rows[last].cells[index])).length > typed.length &&
-    typed.filter((index) => !rows[last - 1].cells[index]).length === 0 &&
+    typed.every((index) => rows[last - 1].cells[index]) &&
     rows[last - 1].line === rows[last].line - 1 &&
-    !/^t$/i.test(rows[last].cells[0]);
+    !(typed.length === 1 && NUMBER_WITH_WORDS.test(rows[last - 1].cells[typed[0]]));
   return { names: rows[hasUnits ? last - 1 : last].cells, units: hasUnits ? rows[last].cells : [], start: last + 1 };
 }
 

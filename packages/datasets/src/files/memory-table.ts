@@ -59,7 +59,10 @@ export function tableOfFields(fields: readonly Field[], place = (row: number) =>
     read: (requests) => requests.map((request) => read(fields[request.index], request)),
     cell({ index, shape = [] }, row) {
       const cells = fields[index].values(row + 1).slice(row * sizeOf(shape));
-      return textOf(cells.find((value) => Math.abs(value as number) === Infinity) ?? cells[0], fields[index].isDate);
+      return textOf(
+        (shape.length > 0 ? cells.find((value) => !Number.isFinite(value)) : undefined) ?? cells[0],
+        fields[index].isDate,
+      );
     },
     place,
   };

@@ -3,7 +3,7 @@ import { describe, Interrupted, is } from '@bochner/numerics';
 import type { CellOptions } from './columns.js';
 import * as formats from './formats/index.js';
 import { readBytes, withSource } from './source.js';
-import type { OpenOptions, Table } from './table.js';
+import type { FormatOptions, OpenOptions, Table } from './table.js';
 import { openText } from './text/open-text.js';
 
 export type FileOptions = OpenOptions & CellOptions;
@@ -24,7 +24,7 @@ const START_BYTES = 256;
 export async function withTable<T>(
   caller: string,
   path: string,
-  options: OpenOptions,
+  options: FormatOptions,
   use: (table: Table) => T | Promise<T>,
 ): Promise<T> {
   if (typeof path !== 'string') throw new TypeError(`${caller}: expected the path of a file, got ${describe(path)}.`);

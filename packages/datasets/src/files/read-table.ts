@@ -1,18 +1,10 @@
 import { is, NDArray, readOptions, sizeOf } from '@bochner/numerics';
-import { type Dataset, type LabelledDataset, toDataset } from '../dataset.js';
-import { cellError, findColumn, listNames } from './columns.js';
+import { type Dataset, type DatasetParts, type LabelledDataset, toDataset } from '../dataset.js';
+import { findColumn, listNames } from './columns.js';
 import { FILE_RULES, type FileOptions, isColumn, withTable } from './open.js';
 import type { Column, Table } from './table.js';
-import {
-  labelsOf,
-  matrixOf,
-  namesOf,
-  nextGap,
-  readVariables,
-  rowCount,
-  type Variable,
-  withoutRows,
-} from './variables.js';
+import { complete, holdsClasses, objectionTo, requireNoQuantities } from './variable-checks.js';
+import { labelsOf, matrixOf, namesOf, readVariables, rowCount, type Variable } from './variables.js';
 
 type Name = string | number;
 
@@ -54,83 +46,8 @@ const RULES = {
   ...FILE_RULES,
 };
 
-const MAX_CLASS_NUMBER = 20;
-const [FEW_CATEGORIES, MAX_CATEGORIES] = [20, 1000];
-const IDENTIFIER = /^(id|index|row|.*[_ ]id)$/i;
-const QUANTITY_AS_TEXT =
-  /^([$€£¥] ?-?[\d.,]+|\([\d.,]+\)|-?[\d.,]+(-| ?[%$€£°].?| \p{L}{1,5}(\/\p{L}+)?)|-?\d+[.,]\d+\p{L}{1,5})$/u;
-
 function findAll(table: Table, wanted: Name | readonly Name[] = []): Column[] {
   return [wanted].flat().map((name) => findColumn(table, name));
-}
-
-/** Why a column that the user did not ask for is no feature, if it is none. */
-function objectionTo(variable: Variable, hasNames: boolean): string | undefined {
-  const { column, values, labels } = variable;
-  if (labels?.length === 0) return 'it is empty';
-  const rows = values.length;
-  if (labels && 2 * values.filter(Number.isNaN).length > rows) return 'most of its texts are missing, as with remarks';
-  const isUnique = labels
-    ? labels.length > Math.min(MAX_CATEGORIES, Math.max(FEW_CATEGORIES, rows / 2)) ||
-      (labels.length === rows && rows > 4)
-    : false;
-  if (isUnique) return `its ${labels!.length} different texts look like identifiers`;
-  const isCounter =
-    (column.named ? IDENTIFIER.test(column.name) : hasNames && column.index === 0) &&
-    values.every(Number.isInteger) &&
-    new Set(values).size === rows;
-  return isCounter ? 'it only numbers the rows' : undefined;
-}
-
-/** Refuses a column such as '12 kg', '15 kg', which would otherwise pass for categories. */
-function requireNoQuantities({ table, column, values, labels = [] }: Variable): void {
-  const isQuantity = (label: Name): boolean => QUANTITY_AS_TEXT.test(String(label));
-  if (2 * labels.filter(isQuantity).length <= labels.length) return;
-  const row = values.indexOf(labels.findIndex(isQuantity));
-  throw cellError(
-    table,
-    column,
-    row,
-    'is a number with a sign or unit. Write plain numbers, or list the column in the option categorical.',
-  );
-}
-
-function holdsClasses({ values, labels, size }: Variable): boolean {
-  if (labels || size > 1) return size === 1;
-  const distinct = new Set<number>();
-  for (let row = 0; row < values.length && distinct.size <= MAX_CLASS_NUMBER + 2; row++) distinct.add(values[row]);
-  const isCode = (value: number): boolean => Number.isInteger(value) && value >= -1 && value <= MAX_CLASS_NUMBER;
-  return (
-    (distinct.size === 2 && values.length > 2) || ([...distinct].every(isCode) && 2 * distinct.size <= values.length)
-  );
-}
-
-/** The variables with as many rows each and nothing missing, and a warning if that took rows away. */
-function complete(variables: Variable[], dropIncomplete?: boolean): { kept: Variable[]; warnings: string[] } {
-  const rows = rowCount(variables[0]);
-  const unlike = variables.find((variable) => rowCount(variable) !== rows);
-  if (unlike)
-    throw new Error(
-      `'${variables[0].column.name}' has ${rows} rows, but '${unlike.column.name}' has ${rowCount(unlike)}. Choose columns of one length with the option features.`,
-    );
-  const isDropped = new Uint8Array(rows);
-  for (const variable of variables) {
-    for (let row = nextGap(variable); row >= 0; row = nextGap(variable, row + 1)) {
-      if (!dropIncomplete)
-        throw cellError(
-          variable.table,
-          variable.column,
-          row,
-          'is a missing value. Fill it in, set the option dropIncomplete, or list the column in the option ignore.',
-        );
-      isDropped[row] = 1;
-    }
-  }
-  const dropped = dropIncomplete ? isDropped.reduce((total, flag) => total + flag, 0) : 0;
-  if (dropped === rows) throw new Error(rows > 0 ? 'every row has a missing value.' : 'the file holds no data.');
-  if (dropped === 0) return { kept: variables, warnings: [] };
-  const kept = variables.map((variable) => withoutRows(variable, isDropped));
-  return { kept, warnings: [`${dropped} of ${rows} rows had a missing value and were left out.`] };
 }
 
 function inputsOf(features: Variable[], shape?: readonly number[]): { x: NDArray; features?: string[] } {
@@ -156,43 +73,60 @@ function readTargetFile(path: string, options: ReadTableOptions): Promise<Variab
   });
 }
 
-async function datasetOf(table: Table, options: ReadTableOptions): Promise<Dataset> {
+type Roles = Record<'targets' | 'groups' | 'categorical' | 'listed' | 'others', Column[]> & { targetFile?: string };
+
+/** What each column is for. `others` may become features. */
+function rolesOf(table: Table, options: ReadTableOptions): Roles {
   const own = options.target === undefined && options.targetFile === undefined ? table.labels : undefined;
   const targetFile = own && 'path' in own ? own.path : options.targetFile;
   const targets = targetFile ? [] : findAll(table, own && 'column' in own ? own.column : options.target);
-  const [groups, ignored, categorical, listed] = [
-    options.group,
-    options.ignore,
-    options.categorical,
-    options.features,
-  ].map((names) => findAll(table, names));
+  const [groups, ignored] = [findAll(table, options.group), findAll(table, options.ignore)];
+  const [categorical, listed] = [findAll(table, options.categorical), findAll(table, options.features)];
   const leaked = listed.find((column) => targets.includes(column));
   if (leaked) throw new Error(`'${leaked.name}' is the target, so it cannot be among the option features.`);
-  const isAsked = (column: Column): boolean => listed.includes(column) || categorical.includes(column);
-  const others = options.features
-    ? listed
-    : table.columns.filter(
-        (column) =>
-          ![...targets, ...groups].includes(column) &&
-          (column.named || column.kind !== 'empty') &&
-          (!table.labels || column.shape),
-      );
-  const leftOut: string[] = [];
-  const keeps = (column: Column, objection?: string): boolean =>
-    !objection ||
-    isAsked(column) ||
-    !leftOut.push(`The column '${column.name}' was left out, since ${objection}. The option features can include it.`);
-  const isTime = ({ kind }: Column): boolean => kind === 'date' || kind === 'clock';
-  const candidates = others.filter(
-    (column) => !ignored.includes(column) && keeps(column, isTime(column) ? 'it holds times' : undefined),
+  // Beside images, every other column is a label.
+  const isFree = (column: Column): boolean =>
+    !targets.includes(column) &&
+    !groups.includes(column) &&
+    (table.labels ? Boolean(column.shape) : column.named || column.kind !== 'empty');
+  const others = (options.features ? listed : table.columns.filter(isFree)).filter(
+    (column) => !ignored.includes(column),
   );
+  return { targets, groups, categorical, listed, others, targetFile };
+}
 
-  const isCategorical = (column: Column): boolean =>
-    targets.includes(column) && options.task === 'regression'
-      ? false
-      : column.kind !== 'number' ||
-        categorical.includes(column) ||
-        (groups.includes(column) && !listed.includes(column));
+function targetOf(
+  table: Table,
+  targets: Variable[],
+  task: ReadTableOptions['task'],
+): Pick<DatasetParts, 'labels' | 'y'> {
+  if (targets.length === 0) return {};
+  const isOneColumn = targets.length === 1 && targets[0].size === 1;
+  const isLabelled = task
+    ? task === 'classification'
+    : isOneColumn && (Boolean(table.labels) || holdsClasses(targets[0]));
+  if (isLabelled ? !isOneColumn : targets.some(({ labels }) => labels))
+    throw new Error('the target must be one column of classes, or else columns of numbers.');
+  return isLabelled ? { labels: labelsOf(targets[0]) } : { y: matrixOf(targets) };
+}
+
+async function datasetOf(table: Table, options: ReadTableOptions): Promise<Dataset> {
+  const { targets, groups, categorical, listed, others, targetFile } = rolesOf(table, options);
+  const leftOut: string[] = [];
+  const keeps = (column: Column, objection?: string): boolean => {
+    if (!objection || listed.includes(column) || categorical.includes(column)) return true;
+    leftOut.push(`The column '${column.name}' was left out, since ${objection}. The option features can include it.`);
+    return false;
+  };
+  const isTime = ({ kind }: Column): boolean => kind === 'date' || kind === 'clock';
+  const candidates = others.filter((column) => keeps(column, isTime(column) ? 'it holds times' : undefined));
+  const isCategorical = (column: Column): boolean => {
+    if (targets.includes(column) && options.task === 'regression') return false;
+    return (
+      column.kind !== 'number' || categorical.includes(column) || (groups.includes(column) && !listed.includes(column))
+    );
+  };
+
   const read = readVariables(table, [...targets, ...groups, ...candidates], isCategorical, options);
   const [inFile, inGroups] = [read.splice(0, targets.length), read.splice(0, groups.length)];
   const outputs = targetFile ? await readTargetFile(targetFile, options) : inFile;
@@ -204,16 +138,9 @@ async function datasetOf(table: Table, options: ReadTableOptions): Promise<Datas
 
   const { kept, warnings } = complete([...inputs, ...outputs, ...inGroups], options.dropIncomplete);
   const [features, y, [group]] = [kept.splice(0, inputs.length), kept.splice(0, outputs.length), kept];
-  const isLabelled =
-    y.length > 0 &&
-    (options.task
-      ? options.task === 'classification'
-      : y.length === 1 && (Boolean(table.labels) || holdsClasses(y[0])));
-  if (isLabelled ? y.length > 1 || y[0].size > 1 : y.some(({ labels }) => labels))
-    throw new Error('the target must be one column of classes, or else columns of numbers.');
   return toDataset('readTable', {
     ...inputsOf(features, options.shape),
-    ...(isLabelled ? { labels: labelsOf(y[0]) } : { y: y.length > 0 ? matrixOf(y) : undefined }),
+    ...targetOf(table, y, options.task),
     groups: group && labelsOf(group),
     warnings: [...leftOut, ...warnings, ...[...features, ...y].flatMap((variable) => variable.warnings)],
   });
@@ -224,5 +151,7 @@ export function readTable(path: string, options: ReadTableOptions & { task: 'reg
 export function readTable(path: string, options?: ReadTableOptions): Promise<LabelledDataset>;
 export async function readTable(path: string, options: ReadTableOptions = {}): Promise<Dataset> {
   const settings = readOptions('readTable', options, RULES);
-  return withTable('readTable', path, settings, (table) => datasetOf(table, settings));
+  const { target, targetFile, group, features, ignore, categorical } = settings;
+  const keepsMatrix = (targetFile !== undefined || !target) && !(group ?? features ?? ignore ?? categorical);
+  return withTable('readTable', path, { ...settings, keepsMatrix }, (table) => datasetOf(table, settings));
 }

@@ -67,10 +67,15 @@ export interface OpenOptions {
   decimal?: DecimalMark;
 }
 
+export interface FormatOptions extends OpenOptions {
+  /** Set if no column will be singled out, so that a matrix may stay in one piece. */
+  keepsMatrix?: boolean;
+}
+
 export interface Format {
   /** From the file's first bytes, and its name in lower case without '.gz'. */
   matches(start: string, name: string): boolean;
-  open(source: Source, options: OpenOptions): Table | Promise<Table>;
+  open(source: Source, options: FormatOptions): Table | Promise<Table>;
 }
 
 /** How many rows the layout of a table is judged by. */

@@ -1,6 +1,6 @@
 // From times to a sampling rate and each row's place on an even grid, or to the finding that there is no such grid.
 import { allocate, argsort, quantiles, tabulate } from '@bochner/numerics';
-import { firstSteps } from './times.js';
+import { firstSteps, type Times } from './times.js';
 
 export interface TimeAxis {
   fs: number;
@@ -24,15 +24,19 @@ function isRising(times: Float64Array): boolean {
   return true;
 }
 
-/** How far the times are at most from a grid of `count` steps. Without `places`, each is held to the next point. */
+/** How far the times are at most from their places on a grid of `count` steps. By default row i has the place i. */
 function jitterOf(times: Float64Array, count: number, places?: Float64Array): number {
-  const start = times[0];
-  const rate = count / (times[times.length - 1] - start);
+  const [start, { length }] = [times[0], times];
+  const rate = count / (times[length - 1] - start);
   let jitter = 0;
-  for (let row = 0; row < times.length; row++) {
-    const off = Math.abs((times[row] - start) * rate - (places ? places[row] : row));
-    if (off > jitter) jitter = off;
-  }
+  if (places)
+    for (let row = 0; row < length; row++)
+      jitter = Math.max(jitter, Math.abs((times[row] - start) * rate - places[row]));
+  else
+    for (let row = 0; row < length; row++) {
+      const off = Math.abs((times[row] - start) * rate - row);
+      if (off > jitter) jitter = off;
+    }
   return jitter;
 }
 
@@ -72,8 +76,11 @@ function placesOf(times: Float64Array): Float64Array | undefined {
   return places;
 }
 
-function gridOf(times: Float64Array): { count: number; jitter: number; places?: Float64Array } | undefined {
-  const plain = jitterOf(times, times.length - 1);
+/** `plain` is the jitter if no step is skipped. */
+function gridOf(
+  times: Float64Array,
+  plain: number,
+): { count: number; jitter: number; places?: Float64Array } | undefined {
   if (plain <= MAX_JITTER || isMerelyRounded(times, plain)) return { count: times.length - 1, jitter: plain };
   const places = placesOf(times);
   if (!places) return undefined;
@@ -83,11 +90,16 @@ function gridOf(times: Float64Array): { count: number; jitter: number; places?: 
 }
 
 /** `fault` makes the error for a row. */
-export function timeAxisOf(given: Float64Array, fault: (row: number, complaint: string) => Error): TimeAxis {
-  const order = isRising(given) ? undefined : argsort(given);
+export function timeAxisOf(
+  { times: given, unitLength }: Pick<Times, 'times' | 'unitLength'>,
+  fault: (row: number, complaint: string) => Error,
+): TimeAxis {
+  const last = given.length - 1;
+  // The usual case takes this one pass.
+  const plain = given[last] > given[0] ? jitterOf(given, last) : Infinity;
+  const order = plain <= MAX_JITTER || isRising(given) ? undefined : argsort(given);
   const inOrder = (values: Float64Array): Float64Array => (order ? values.map((_, row) => values[order[row]]) : values);
   const times = inOrder(given);
-  const last = times.length - 1;
   if (order && !isRising(times)) {
     const repeated = times.find((time, row) => time === times[row + 1])!;
     throw fault(
@@ -95,20 +107,22 @@ export function timeAxisOf(given: Float64Array, fault: (row: number, complaint: 
       'repeats an earlier time, as when several series are stacked or the clocks go back. Keep one series in a file, name the right column with the option time, or give the rate with the option fs.',
     );
   }
-  const [start, span] = [times[0], times[last] - times[0]];
+  const [start, length] = unitLength ? [0, unitLength] : [times[0], 1];
+  const span = times[last] - times[0];
   const isOrdered = !order || order.every((row, place) => row === last - place);
-  const grid = gridOf(times);
+  const grid = gridOf(times, order ? jitterOf(times, last) : plain);
   if (!grid) {
     const slip = [0, last].find(
-      (end) => last > 10 && (end ? times[last - 1] - start : times[last] - times[1]) < span / SLIP,
+      (end) => last > 10 && (end ? times[last - 1] - times[0] : times[last] - times[1]) < span / SLIP,
     );
     if (slip !== undefined)
       throw fault(order?.[slip] ?? slip, 'lies far from all other times. Correct or remove that row.');
-    return { fs: last / span, start, times, isOrdered, arrange: inOrder };
+    const inUnit = unitLength ? times.map((time) => (time - times[0]) / length) : times;
+    return { fs: last / (span / length), start, times: inUnit, isOrdered, arrange: inOrder };
   }
   const { count, jitter, places } = grid;
   // A rate within the times' own rounding of a whole number is that number.
-  const fs = count / span;
+  const fs = count / (span / length);
   const near = [Math.round(fs), 1 / Math.round(1 / fs)].find(
     (whole) => Math.abs(whole / fs - 1) * count <= 2 * jitter + 1e-6,
   );

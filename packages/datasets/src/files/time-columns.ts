@@ -80,9 +80,7 @@ function refine(parts: TimeColumns, level: number, candidates: readonly Column[]
     (candidate) =>
       (candidate.named ? name.test(candidate.name) : candidate.index === parts.at(-1)!.column.index + 1) &&
       2 * candidate.sample.filter(fits).length > candidate.sample.length &&
-      (candidate.named
-        ? part === 'month' || repeats(parts)
-        : repeats(parts) && numbersIn(candidate).every(Number.isInteger)),
+      (candidate.named ? level < 3 || repeats(parts) : repeats(parts) && numbersIn(candidate).every(Number.isInteger)),
   );
   return column ? refine([...parts, { part, column }], level + 1, candidates) : parts;
 }

@@ -1,5 +1,5 @@
 // From the cells of the time columns to numbers in one unit.
-import { extent, quantiles, tabulate } from '@bochner/numerics';
+import { extent, quantiles, sum, tabulate } from '@bochner/numerics';
 import { cellError, type Cells, type Wanted } from './columns.js';
 import { MILLISECONDS, monthOf, startOfDay } from './dates.js';
 import type { Table } from './table.js';
@@ -9,10 +9,13 @@ import { timeUnitOf } from './time-units.js';
 export interface Times {
   times: Float64Array;
   timeUnit?: string;
+  /** Set if the times are dates: the milliseconds in the unit. They are then to be counted from the first. */
+  unitLength?: number;
   warnings: string[];
 }
 
 const { day: DAY, hour: HOUR } = MILLISECONDS;
+const CENTURY = 36_525 * DAY;
 const SAMPLED_STEPS = 5000;
 const EPOCH_NAME = /^(date.*|time|time.?stamp.*|epoch|unix.*|index)$/i;
 // From 1979 to 2103.
@@ -56,9 +59,7 @@ function fromDates(dates: Float64Array): Times {
   const steps = firstSteps(dates);
   const [typical] = steps.length > 0 ? quantiles(steps, [0.5]) : [DAY];
   const [timeUnit, length] = Object.entries(MILLISECONDS).find(([, ms]) => typical >= 0.95 * ms) ?? ['second', 1000];
-  const [first] = extent(dates);
-  for (let row = 0; row < dates.length; row++) dates[row] = (dates[row] - first) / length;
-  return { times: dates, timeUnit, warnings: [] };
+  return { times: dates, timeUnit, unitLength: length, warnings: [] };
 }
 
 function fromNumbers(times: Float64Array, [{ column }]: TimeColumns, isUnitGiven: boolean): Times {
@@ -82,14 +83,32 @@ function fromNumbers(times: Float64Array, [{ column }]: TimeColumns, isUnitGiven
   };
 }
 
+/**
+ * Years of two digits say nothing of the century. Where the rows leap by most of one, this moves the earlier dates back, and
+ * says so.
+ */
+function settleCenturies(dates: Float64Array): string[] {
+  const leapAt = (row: number): number => Math.round((dates[row] - dates[row - 1]) / CENTURY);
+  if (!dates.some((_, row) => row > 0 && leapAt(row) !== 0)) return [];
+  let centuries = 0;
+  const shifts = dates.map((_, row) => (centuries -= row > 0 ? leapAt(row) : 0));
+  const [, latest] = extent(shifts);
+  dates.forEach((time, row) => {
+    const date = new Date(time);
+    dates[row] = date.setUTCFullYear(date.getUTCFullYear() + 100 * (shifts[row] - latest));
+  });
+  const [from, to] = extent(dates).map((time) => new Date(time).getUTCFullYear());
+  return [`The years have two digits, and were read as ${from} to ${to}.`];
+}
+
 /** `cells` are those of `wantedFor(columns)`. They are changed. */
 export function timesOf(table: Table, columns: TimeColumns, cells: Cells[], isUnitGiven: boolean): Times {
   const parts = cells.map(({ values, levels }, index) => {
     const { part, column } = columns[index];
     const months = levels.map((level) => (monthOf(level) < 0 ? NaN : monthOf(level)));
     const numbers = part === 'month' ? values.map((level) => months[level]) : values;
-    for (let row = 0; row < numbers.length; row++)
-      if (Number.isNaN(numbers[row])) throw cellError(table, column, row, 'is no time. Correct or remove that row.');
+    if (Number.isNaN(sum(numbers)))
+      throw cellError(table, column, numbers.findIndex(Number.isNaN), 'is no time. Correct or remove that row.');
     return numbers;
   });
   const [{ part: first }] = columns;
@@ -110,5 +129,7 @@ export function timesOf(table: Table, columns: TimeColumns, cells: Cells[], isUn
   if (first === 'clock')
     for (let row = 1; row < dates.length; row++)
       dates[row] += DAY * Math.max(0, Math.round((dates[row - 1] - dates[row]) / DAY));
-  return fromDates(dates);
+  const hasShortYears = first === 'date' && !/\d{4}/.test(columns[0].column.sample[0].replace(/\d:.*/, ''));
+  const warnings = hasShortYears && columns[0].column.kind === 'date' ? settleCenturies(dates) : [];
+  return { ...fromDates(dates), warnings };
 }

@@ -1,5 +1,5 @@
 // The columns of a table as the variables of a data set: quantities or categories.
-import { type Label, sizeOf, zeros, type NDArray } from '@bochner/numerics';
+import { type Label, sizeOf, sum, zeros, type NDArray } from '@bochner/numerics';
 import { categoriesOf } from './categories.js';
 import { type CellOptions, markMissing, readColumns } from './columns.js';
 import type { Column, Table } from './table.js';
@@ -43,6 +43,7 @@ export function rowCount({ values, size }: Variable): number {
 
 /** The first row from `from` on that has a missing value, or −1. */
 export function nextGap({ values, size }: Variable, from = 0): number {
+  if (from === 0 && !Number.isNaN(sum(values))) return -1;
   for (let at = from * size; at < values.length; at++) if (Number.isNaN(values[at])) return Math.floor(at / size);
   return -1;
 }

@@ -139,7 +139,9 @@ export function lombScargle(data: Series | UnevenSeries, options: LombScargleOpt
     !frequencies && count === MAX_FREQUENCIES
       ? [`The grid stops at its limit of ${count} frequencies. Lower oversampling to reach higher ones.`]
       : [];
-  const source = new Series(values, { name: data.name, timeUnit: data.timeUnit });
+  const isInSamples = data instanceof Series && !data.times && data.fs === 1;
+  const timeUnit = data.timeUnit ?? (isInSamples ? undefined : 'time unit');
+  const source = new Series(values, { name: data.name, timeUnit });
   return {
     ...spectrumOf(source, 'Lomb-Scargle', frequency, power, [
       ...(data instanceof Series ? data.warnings : []),

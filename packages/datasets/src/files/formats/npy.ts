@@ -63,6 +63,7 @@ function fromFortran(slice: Slicer, shape: number[]): Slicer {
 
 export interface NpyArray {
   shape: number[];
+  isNumeric: boolean;
   /** With `whole`, a matrix is one column with a list in each row. */
   fields(name?: string, whole?: boolean): Field[];
 }
@@ -89,6 +90,7 @@ export function parseNpy(bytes: Buffer): NpyArray {
   const isFortran = /'fortran_order': *True/.test(header) && shape.length > 1;
   return {
     shape,
+    isNumeric: plain !== undefined && isNumericType(plain),
     fields(name, whole) {
       let at = offset;
       return parts.flatMap(([part, type]) => {
@@ -105,5 +107,8 @@ export function parseNpy(bytes: Buffer): NpyArray {
 
 export const npy: Format = {
   matches: (start) => start.startsWith('\x93NUMPY'),
-  open: (source) => tableOfFields(parseNpy(readWhole(source)).fields()),
+  open(source, { keepsMatrix }) {
+    const { shape, isNumeric, fields } = parseNpy(readWhole(source));
+    return tableOfFields(fields(undefined, keepsMatrix && isNumeric && shape[0] > 1));
+  },
 };

@@ -3,12 +3,15 @@ import Papa from 'papaparse';
 import { isWord } from '../cells.js';
 import { sampleOf } from '../layout.js';
 import { type DecimalMark, isMissing, isNumber } from '../numbers.js';
+import { SAMPLE_ROWS } from '../table.js';
 
 /** Stands in for the separator of a file with one column. */
 export const NO_SEPARATOR = '\x1f';
 
 const COMMENT = /^\s*(#(?!n\/a|[a-z/0]+[!?])|%|\/\/|```|"?sep=."?\s*$)/i;
 const BLANK = /^([\s,;|]*|\s*""([\s,;|]+"")+[\s,;|]*)$/;
+// A line that is drawn under a header.
+const RULE = /^[\s|:+]*([-=]{4}|-{3}:?\s*\|)[-=\s|:+]*$/;
 // Between spaces, a clock belongs to the date before it and a unit to its name.
 const SPACED_FIELD = /"[^"]*"|\S+( \d\d?:\d\d\S*( [AP]M\b)?| [([][^)\]]*[)\]])?/g;
 
@@ -17,7 +20,7 @@ export function isComment(line: string): boolean {
 }
 
 export function isIgnored(line: string): boolean {
-  return isComment(line) || BLANK.test(line);
+  return isComment(line) || BLANK.test(line) || RULE.test(line);
 }
 
 /** The fields of each row. A quoted field may span lines. */
@@ -42,6 +45,15 @@ export function separatorOf(lines: readonly string[], decimal?: DecimalMark): st
   const spaced = dividing.find(({ separator }) => separator === ' ');
   const isAllSpacedValues = spaced?.rows.every((cells) => cells.every((cell) => isValue(cell) || isMissing(cell)));
   const separator = (best ?? dividing[0])?.separator ?? NO_SEPARATOR;
+  // Tabs that only align the columns vary in number.
+  const isRagged = (rows: string[][] = []): boolean => rows.some(({ length }) => length !== rows[0].length);
+  if (
+    separator === '\t' &&
+    isAllSpacedValues &&
+    isRagged(split(lines.slice(1, SAMPLE_ROWS), '\t')) &&
+    !isRagged(split(lines.slice(1, SAMPLE_ROWS), ' '))
+  )
+    return ' ';
   if (separator !== ',' && separator !== ' ') return separator;
   // One name above numbers such as 12,5, or above dates such as 3 Feb 2024, is one column.
   const heading = lines.filter((line) => /^"?\p{L}/u.test(line)).at(-1);
