@@ -1,6 +1,7 @@
 import { multiplyAdd } from '../../numerics/assembly/shared/arithmetic';
 
 export { erf } from './activations/erf';
+export { erfMixture } from './activations/erf-mixture';
 export { exponentials } from './activations/exponentials';
 export { gelu } from './activations/gelu';
 export { hermite } from './activations/hermite';

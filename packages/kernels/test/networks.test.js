@@ -77,3 +77,18 @@ test('a description survives JSON, and flattening the input is only a change of 
   const revived = b.serial(JSON.parse(JSON.stringify(net.description)).layers.slice(1));
   expect(net.ntk.gram(b.ndarray(x, [5, 3, 1]))).toAgreeWith(revived.ntk.gram(x), 1e-14);
 });
+
+test.each([15, 400, 1e5])('tanh at the variance %d agrees with a quadrature of the same function', (variance) => {
+  const points = [
+    [1, 1],
+    [1.2, 0.7],
+    [-1, 0.1],
+    [1, 1.001],
+  ];
+  const shaped = (value) => 0.7 * Math.tanh(-1.3 * value) + 0.2;
+  const [mixed, integrated] = [b.tanh({ a: 0.7, b: -1.3, c: 0.2 }), b.activation(shaped, { kinks: [0] })].map((layer) =>
+    b.serial(b.dense({ weightStd: Math.sqrt(variance) }), layer, b.dense()).kernels(points),
+  );
+  expect(mixed.nngp.data).toAgreeWith(integrated.nngp.data, 1e-7);
+  expect(mixed.ntk.data).toAgreeWith(integrated.ntk.data, 1e-7);
+});

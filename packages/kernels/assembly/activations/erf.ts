@@ -1,15 +1,12 @@
-import { multiplyAdd, multiplySubtract } from '../../../numerics/assembly/shared/arithmetic';
-import { angleOverSine, one } from '../shared/angle';
+import { multiplyAdd } from '../../../numerics/assembly/shared/arithmetic';
+import { angleOverSine, cosineOf, one } from '../shared/angle';
 import { Sweep, sweepWith, termProduct } from '../shared/sweep';
 
 // For α erf(βx) + γ. Term: √(2β²/(1 + 2β²q)). Parameters: a = 2α²/π, b = 1/2β², c = γ².
 @unmanaged class Erf {
   @inline begin(covariance: v128, row: usize, column: usize, carry: usize, b: v128, termBytes: usize): void {
     const shrink = termProduct(row, column, 0);
-    const sine = f64x2.mul(covariance, shrink);
-    // The floor holds exactly, and keeps rounding at huge variances from reaching zero.
-    const cosine = f64x2.sqrt(f64x2.pmax(multiplySubtract(sine, sine, one()), f64x2.mul(shrink, b)));
-    v128.store(carry, cosine);
+    v128.store(carry, cosineOf(f64x2.mul(covariance, shrink), f64x2.mul(shrink, b)));
   }
 
   @inline slope(covariance: v128, row: usize, column: usize, carry: usize, a: v128, b: v128, c: v128): v128 {

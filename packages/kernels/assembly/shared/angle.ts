@@ -51,3 +51,8 @@ const CONSTANTS = memory.data<f64>([1, Math.PI / 2, 4e-15, -0.0]);
 @inline export function sineOf(versine: v128): v128 {
   return f64x2.sqrt(multiplySubtract(versine, versine, f64x2.add(versine, versine)));
 }
+
+/** √(1 − sine²). The square is known to be at least `floor`, which keeps rounding at huge variances from reaching zero. */
+@inline export function cosineOf(sine: v128, floor: v128): v128 {
+  return f64x2.sqrt(f64x2.pmax(multiplySubtract(sine, sine, one()), floor));
+}

@@ -18,8 +18,6 @@ export interface Activation {
   applyAll?(values: Float64Array, slopes: Float64Array): void;
   /** Where it bends sharply, so that a quadrature must be split. */
   kinks?: readonly number[];
-  /** The distance over which it bends there. Default 1. */
-  width?: number;
   /** For inputs of these variances, and multiplied by `scale`. */
   expectations(variances: Float64Array, scale: number): Expectations;
 }

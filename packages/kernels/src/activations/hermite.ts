@@ -42,7 +42,13 @@ function coefficientsOf(at: (x: number) => number, deviations: Float64Array, cou
   const samples = block(deviations.length, nodes.length);
   // Taking φ(0) off keeps rounding out of the small coefficients.
   const centre = at(0);
-  for (let row = 0; row < deviations.length; row++) {
+  for (let row = 0, sampled = 0; row < deviations.length; row++) {
+    // Inputs are often scaled to one norm.
+    if (row > 0 && Math.abs(deviations[row] / deviations[sampled] - 1) < 1e-14) {
+      rowOf(samples, row).set(rowOf(samples, sampled));
+      continue;
+    }
+    sampled = row;
     for (let node = 0; node < nodes.length; node++)
       samples.data[row * nodes.length + node] = at(deviations[row] * nodes[node]) - centre;
   }

@@ -13,7 +13,7 @@ const HALF_WEIGHTS = [
 ];
 
 /** Cuts around the ξ at which centre + deviation · ξ reaches each bend, from the distance `width` in that quantity outward. */
-function cutsAround(bends: readonly number[], centre: number, deviation: number, width: number): number[] {
+function cutsAround(bends: readonly number[], centre: number, deviation: number, width = 1): number[] {
   const cuts = [];
   for (const bend of bends) {
     const at = (bend - centre) / deviation;
@@ -37,7 +37,7 @@ function overNormal(cuts: number[], visit: (x: number, weight: number) => void):
 
 /** E[φ(u) φ(v)] and E[φ′(u) φ′(v)] for variances `p` and `q` and the covariance `c`. */
 export function integratePair(
-  { at, slopeAt, kinks = [0], width = 1 }: Activation,
+  { at, slopeAt, kinks = [0] }: Activation,
   p: number,
   q: number,
   c: number,
@@ -48,12 +48,12 @@ export function integratePair(
   const across = q - along * along > 1e-14 * q ? Math.sqrt(q - along * along) : 0;
   let [value, slope] = [0, 0];
   overNormal(
-    [...cutsAround(kinks, 0, deviation, width), ...cutsAround(kinks, 0, along, Math.min(width, across || width))],
+    [...cutsAround(kinks, 0, deviation), ...cutsAround(kinks, 0, along, Math.min(1, across || 1))],
     (x, weight) => {
       const centre = along * x;
       let [innerValue, innerSlope] = across > 0 ? [0, 0] : [at(centre), slopeAt(centre)];
       if (across > 0) {
-        overNormal(cutsAround(kinks, centre, across, width), (y, innerWeight) => {
+        overNormal(cutsAround(kinks, centre, across), (y, innerWeight) => {
           innerValue += innerWeight * at(centre + across * y);
           innerSlope += innerWeight * slopeAt(centre + across * y);
         });
