@@ -80,6 +80,7 @@ test.each([
     '0000003f000080bf',
     [0.5, -1],
   ],
+  ['A-law', '0600 0100 401f0000 401f0000 0100 0800 0000', 'd52a', [8 / 32768, -32256 / 32768]],
   ['µ-law', '0700 0100 401f0000 401f0000 0100 0800 0000', 'ff80', [0, 32124 / 32768]],
 ])('a WAV file of %s', async (_, format, samples, expected) => {
   expect([...(await readSeries(wave(format, samples))).values]).toEqual(expected);
@@ -195,5 +196,6 @@ test('what is past a limit is refused unread', async () => {
   const book = Buffer.from(zipSync({ 'xl/workbook.xml': [new Uint8Array(1e6), { level: 0 }] }));
   book.writeUInt32LE(9e8, book.indexOf('PK\x01\x02') + 24);
   await expect(readSeries(write('huge.xlsx', book))).rejects.toThrow('the limit is 500 MB');
+  await expect(readSeries(write('wide.csv', `${'1,'.repeat(1e5)}1\n`))).rejects.toThrow('it has 100001 columns');
   await expect(readSeries(write('line.csv', '1,'.repeat(9e6)))).rejects.toThrow('limit of 16 MB');
 });

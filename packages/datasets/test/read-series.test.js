@@ -21,6 +21,7 @@ test.each(
     shuffled: 'date|level\n2024/01/31|1200.25\n2024/02/02|-3\n2024/01/30|1.5\n',
     'spaces and comments, no header': '# gauge\n20240130   1.5\n20240131   1200.25\n# repaired\n20240202  -3 \n',
     'spaces and decimal commas': '2024-01-30 00:00 1,5\n2024-01-31 00:00 1200,25\n2024-02-02 00:00 -3,0\n',
+    'spaces, decimal commas and text': '2024-01-30 1,5 a\n2024-01-31 1200,25 b\n2024-02-02 -3,0 a\n',
     'with names that hold spaces':
       'Reading date   Water level\n2024-01-30   1.5\n2024-01-31   1200.25\n2024-02-02   -3\n',
     'with a padded title and no header': 'Gauge 7;\n;\n2024-01-30;1.5\n2024-01-31;1200.25\n2024-02-02;-3\n',

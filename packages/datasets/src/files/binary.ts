@@ -1,6 +1,7 @@
 // Numbers of any binary type as float64, and arrays of them as columns.
 import { allocate, requireMemory, sizeOf } from '@bochner/numerics';
 import type { Field } from './memory-table.js';
+import { requireColumns } from './table.js';
 
 /** Where values lie. `type` is as in NumPy, such as '<i2' or '>f8'. `stride` is in bytes, and defaults to a value's size. */
 export interface Packed {
@@ -84,6 +85,7 @@ export function arrayFields(name: string | undefined, shape: readonly number[], 
   const [rows, columns] = shape;
   if (shape.filter((length) => length !== 1).length < 2) return [wholeField(name, [sizeOf(shape)], slice)];
   if (shape.length > 2) return [wholeField(name, shape, slice)];
+  requireColumns(columns);
   return Array.from({ length: columns }, (_, column) => ({
     values: (most = rows) => slice(column, Math.min(most, rows), columns),
   }));

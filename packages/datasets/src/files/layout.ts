@@ -1,7 +1,7 @@
 // Finds the table among rows of cells: its header, the kind of each column, and where its data begin.
 import { isOfKind, isWord, kindOf } from './cells.js';
 import { isMissing, isNumber, roughNumber } from './numbers.js';
-import { type Column, headingOf, type Kind, SAMPLE_ROWS } from './table.js';
+import { type Column, headingOf, type Kind, requireColumns, SAMPLE_ROWS } from './table.js';
 
 export interface Row {
   /** In the file, from 1. */
@@ -117,6 +117,7 @@ export function layoutOf(rows: Row[], later: string[][], header?: boolean): Layo
   if (rows.length === 0) throw new Error('the file holds no data.');
   const sample = sampleOf(rows).map(({ cells }) => cells);
   const usualWidth = sample.map(({ length }) => length).sort((a, b) => a - b)[sample.length >> 1];
+  requireColumns(rows.reduce((most, { cells }) => Math.max(most, cells.length), 0));
   const judged = [...sample, ...later.filter(({ length }) => length === usualWidth)];
   const kinds = Array.from({ length: usualWidth }, (_, index) => kindOf(judged.map((cells) => cells[index] ?? '')));
 

@@ -2,7 +2,7 @@
 import { allocate, sizeOf } from '@bochner/numerics';
 import { kindOf, readCell } from './cells.js';
 import { layoutOf } from './layout.js';
-import { type Column, headingOf, type Request, SAMPLE_ROWS, type Table } from './table.js';
+import { type Column, headingOf, type Request, requireColumns, SAMPLE_ROWS, type Table } from './table.js';
 
 /** A column, whose values are made when they are wanted. Those of a `Float64Array` are numbers, or else dates. */
 export interface Field extends Partial<Pick<Column, 'unit' | 'shape' | 'fs'>> {
@@ -39,6 +39,7 @@ function read(field: Field, request: Request): Float64Array {
 
 export function tableOfFields(fields: readonly Field[], place = (row: number) => `row ${row + 1}`): Table {
   if (fields.length === 0) throw new Error('the file holds no data.');
+  requireColumns(fields.length);
   const sampled = Math.max(8, Math.min(SAMPLE_ROWS, Math.floor(MAX_SAMPLED_CELLS / fields.length)));
   const columns = fields.map((field, index): Column => {
     const { name, unit, shape, fs, isDate } = field;

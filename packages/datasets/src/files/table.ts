@@ -81,6 +81,13 @@ export interface Format {
 /** How many rows the layout of a table is judged by. */
 export const SAMPLE_ROWS = 400;
 
+const MAX_COLUMNS = 100_000;
+
+export function requireColumns(count: number): void {
+  if (count > MAX_COLUMNS)
+    throw new Error(`it has ${count} columns, and the limit is ${MAX_COLUMNS}. If each row is a series, transpose it.`);
+}
+
 const UNIT_IN_NAME = /^(.+?)\s*[([（]([^()[\]]+)[)\]）]$/;
 // What pandas calls an index that has no name.
 const NO_NAME = /^(unnamed: \d+|__index_level_\d+__|#)$/i;

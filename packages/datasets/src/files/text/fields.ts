@@ -44,7 +44,11 @@ export function separatorOf(lines: readonly string[], decimal?: DecimalMark): st
   const best = dividing.find(({ separator, rows }) => separator !== ' ' && rows.some((cells) => cells.some(isValue)));
   const spaced = dividing.find(({ separator }) => separator === ' ');
   const isAllSpacedValues = spaced?.rows.every((cells) => cells.every((cell) => isValue(cell) || isMissing(cell)));
-  const separator = (best ?? dividing[0])?.separator ?? NO_SEPARATOR;
+  const hasOnlyDecimalCommas = spaced?.rows.every((cells) =>
+    cells.every((cell) => !/[,;|]/.test(cell) || isValue(cell)),
+  );
+  const separator =
+    (best ?? (hasOnlyDecimalCommas && dividing[0].separator === ',' ? spaced : dividing[0]))?.separator ?? NO_SEPARATOR;
   // Tabs that only align the columns vary in number.
   const isRagged = (rows: string[][] = []): boolean => rows.some(({ length }) => length !== rows[0].length);
   if (
