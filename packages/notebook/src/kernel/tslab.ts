@@ -46,7 +46,14 @@ function configureCompiler(): void {
     files: string[],
     options: TypeScript.CompilerOptions,
     ...rest: [TypeScript.System]
-  ): unknown => compiler.createWatchCompilerHost(files, { ...options, ...settings }, ...rest);
+  ): unknown => {
+    const host = compiler.createWatchCompilerHost(files, { ...options, ...settings }, ...rest);
+    // A new file beside the notebook sets a second timer, and tslab allows only one. The next cell does its work anyway.
+    const schedule = host.setTimeout!;
+    host.setTimeout = (callback, ...more) =>
+      callback.name === 'invalidateResolutionsOfFailedLookup' ? undefined : schedule(callback, ...more);
+    return host;
+  };
   require.cache[COMPILER]!.exports = { ...compiler, createWatchCompilerHost, getQuickInfoAtPosition: helpAt(compiler) };
 }
 
