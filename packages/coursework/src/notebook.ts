@@ -10,7 +10,14 @@ export interface Cell {
   id?: string;
   source: string | string[];
   metadata: {
-    nbgrader?: { grade_id: string; grade: boolean; solution: boolean; locked: boolean; points?: number };
+    nbgrader?: {
+      grade_id: string;
+      grade: boolean;
+      solution: boolean;
+      locked: boolean;
+      points?: number;
+      checksum?: string;
+    };
   };
   attachments?: Record<string, Record<string, unknown>>;
   outputs?: Output[];

@@ -80,6 +80,7 @@ export const ANSWERS = {
       wrong: [
         ['return matVec(matrixFunction(H, (h) => Math.exp(-t * h)), start);', 2 / 5, /the derivative in time/],
         ['return matVec(matrixFunction(matMul(M, H), (h) => Math.exp(-t * h)), start);', 2 / 5, /must be symmetric/],
+        ['return scale(Number(t === 0), start);', 0, /by following the equation/],
       ],
     },
     bound: {

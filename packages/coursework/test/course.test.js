@@ -54,9 +54,12 @@ describe('bochner course', { timeout: 600_000 }, () => {
     writeFileSync(join(course, 'source/faulty/draft.ts'), body);
     edit(course, 'misspelt', { 'gradient-test': (code) => code.replace('BEGIN HIDDEN TESTS', 'Begin hidden test') });
 
-    const [faulty, misspelt] = await Promise.all(['faulty', 'misspelt'].map((name) => inCourse(course, 'check', name)));
+    const [faulty, misspelt] = await Promise.all(
+      [['faulty', 'week-1'], ['misspelt']].map((names) => inCourse(course, 'check', ...names)),
+    );
     expect([faulty.code, misspelt.code]).toEqual([1, 1]);
     expect(faulty.stdout).toMatch(/The solutions earn 0 of 3 in cell gradient-test:[^]*division by/);
+    expect(faulty.stdout).toContain('✓ week-1');
     expect(faulty.stdout).toContain('The blank copy earns 3 in cell empty-test.');
     expect(faulty.stdout).toContain("In the students' copy, cell gradient does not compile");
     expect(faulty.stdout).toContain("The students' draft.ts holds the solution of gradient.");

@@ -141,10 +141,14 @@ it('cuts a flood of output, goes on after a cell that never ends, and stops at t
 it("keeps a student's own cells and pictures, and the last copy of an answer", () => {
   const release = toNotebook('```ts answer f\nstub\n```\n```ts test f 1\ntest\n```\n```text proof p 1\nstub\n```');
   const [answer, test, proof] = release.cells;
-  const attachments = { 'scan.png': { 'image/png': 'AAAA' }, 'page.svg': { 'image/svg+xml': 'AAAA' } };
+  const attachments = { 'my scan.png': { 'image/png': 'AAAA' }, 'page.svg': { 'image/svg+xml': 'AAAA' } };
   const { notebook, notes } = restore(release, [
     { ...answer, source: 'first' },
-    { ...proof, source: ['See <b>the</b> ', '<iframe> and $a<b$.'], attachments },
+    {
+      ...proof,
+      source: ['See <b>the</b> ', '<iframe> and $a<b$. ![](attachment:my%20scan.png) ![](attachment:page.svg)'],
+      attachments,
+    },
     { ...answer, source: 'second' },
     createCell('code', 'mine'),
     answer,
@@ -156,7 +160,7 @@ it("keeps a student's own cells and pictures, and the last copy of an answer", (
     ['f', 'second'],
     [undefined, 'mine'],
     ['f-test', 'test'],
-    ['p-proof', 'See <b>the</b> < iframe> and $a< b$.'],
+    ['p-proof', 'See <b>the</b> < iframe> and $a< b$. ![](attachment:picture-1) ![](missing-picture)'],
   ]);
-  expect(notebook.cells[4].attachments).toEqual({ 'scan.png': attachments['scan.png'] });
+  expect(notebook.cells[4].attachments).toEqual({ 'picture-1': attachments['my scan.png'] });
 });

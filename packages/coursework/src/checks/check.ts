@@ -61,6 +61,11 @@ export class Trial<I extends Inputs> {
     return Object.values(this.inputs)[0];
   }
 
+  /** The inputs with another value of the first. */
+  varied(value: unknown): I {
+    return { ...this.inputs, [Object.keys(this.inputs)[0]]: value };
+  }
+
   /** Calls the answer on copies, which it may change. `leading` takes the place of the first input. */
   call(answer: Answer, ...leading: unknown[]): NDArray {
     if (typeof answer !== 'function') throw new Mismatch(`got       ${show(answer)} in place of a function`);

@@ -1,5 +1,5 @@
 // Checks that need no reference, so a student may read them. The first input is the variable, and the rest are parameters.
-import { is, NDArray } from '@bochner/numerics';
+import { is, NDArray, solveOde } from '@bochner/numerics';
 import { dot, eigen, range, sum, transpose, type Vector } from '../algebra.js';
 import {
   type Answer,
@@ -17,6 +17,7 @@ import { show } from './show.js';
 
 const STEP = 1e-5;
 const BY_DIFFERENCES = 1e-5;
+const MAX_FURTHER_POINTS = 20;
 
 /** The derivative of an array in a number. The one-sided formula, also of second order, never looks before `at`. */
 function differentiate(f: (at: number) => NDArray, at: number): NDArray {
@@ -36,10 +37,8 @@ export function isGradient<I extends Inputs>(
     tolerance: BY_DIFFERENCES,
     rules: { of: isFunction.needed(), slips: isSlips },
     judge(trial) {
-      const [name] = Object.keys(trial.inputs);
       const point = expectedNumbers(trial.variable);
-      const valueAt = (moved: NDArray): NDArray =>
-        expectedNumbers(options.of({ ...trial.inputs, [name]: moved.toArray() }));
+      const valueAt = (moved: NDArray): NDArray => expectedNumbers(options.of(trial.varied(moved.toArray())));
       const columns = Array.from(point.data, (centre, entry) =>
         differentiate((to) => valueAt(mapped(point, (value, index) => (index === entry ? to : value))), centre),
       );
@@ -106,20 +105,30 @@ export function isEigenfunction<I extends Inputs>(
     title: 'is an eigenfunction',
     rules: { operator: isFunction.needed(), eigenvalue: isFunction.needed() },
     judge(trial) {
-      let largest = 0;
+      // Each value is asked for once, so that the answer is one function whatever it remembers.
+      const known = new Map<string, { x: unknown; value: number }>();
       function f(x: unknown): number {
-        const value = trial.call(answer, x);
-        if (value.data.length > 1) throw new Mismatch(`expected  one number\ngot       ${show(value)}`);
-        largest = Math.max(largest, Math.abs(value.data[0]));
-        return value.data[0];
+        const key = JSON.stringify(x);
+        if (known.has(key)) return known.get(key)!.value;
+        const answered = trial.call(answer, x);
+        if (answered.data.length > 1) throw new Mismatch(`expected  one number\ngot       ${show(answered)}`);
+        known.set(key, { x, value: answered.data[0] });
+        return answered.data[0];
       }
-      const [here, image] = [f(trial.variable), options.operator(f, trial.inputs)];
       const eigenvalue = options.eigenvalue(trial.inputs);
-      if (largest === 0) throw new Mismatch('got       zero everywhere, which is no eigenfunction');
-      if (Math.abs(image - eigenvalue * here) <= trial.tolerance * largest * (Math.abs(eigenvalue) || 1)) return;
-      throw new Mismatch(
-        `expected  L[f] = ${show(eigenvalue)} · f = ${show(eigenvalue * here)}\ngot       L[f] = ${show(image)}, which is ${show(image / here)} · f`,
-      );
+      function requireAt(x: unknown): void {
+        const [here, image] = [f(x), options.operator(f, trial.varied(x))];
+        const largest = [...known.values()].reduce((most, { value }) => Math.max(most, Math.abs(value)), 0);
+        if (largest === 0) throw new Mismatch('got       zero everywhere, which is no eigenfunction');
+        if (Math.abs(image - eigenvalue * here) <= trial.tolerance * largest * (Math.abs(eigenvalue) || 1)) return;
+        throw new Mismatch(
+          `expected  L[f] = ${show(eigenvalue)} · f = ${show(eigenvalue * here)}, at ${show(x)}\n` +
+            `got       L[f] = ${show(image)}, which is ${show(image / here)} · f`,
+        );
+      }
+      requireAt(trial.variable);
+      // The equation must also hold where the operator has looked.
+      for (const { x } of [...known.values()].slice(1, MAX_FURTHER_POINTS)) requireAt(x);
     },
   });
 }
@@ -139,11 +148,29 @@ export function solves<I extends Inputs, State extends number | Vector>(
       const at = (time: number): NDArray => trial.call(answer, time);
       trial.expect(at(0), start, { meaning: 'the value at time 0' });
       const time = trial.variable as number;
-      const state = new NDArray(at(time).data, start.shape).toArray<State>();
-      trial.expect(differentiate(at, time), options.slope(state, trial.inputs), {
-        scale: Math.max(magnitude(start), magnitude(at(time))),
+      const slopeAt = (state: Float64Array): NDArray =>
+        expectedNumbers(options.slope(new NDArray(state, start.shape).toArray<State>(), trial.inputs));
+      const reached = at(time);
+      const scale = Math.max(magnitude(start), magnitude(reached));
+      trial.expect(differentiate(at, time), slopeAt(reached.data), {
+        scale,
         meaning: 'the derivative in time that the equation asks for',
       });
+      // An answer that jumps to another solution has the right slope too.
+      const unit = scale || 1;
+      const { data } = solveOde(
+        (_, state, slope) => slope.set(slopeAt(state.map((value) => value * unit)).data.map((value) => value / unit)),
+        start.data.map((value) => value / unit),
+        { times: [time], tolerance: 1e-11 },
+      );
+      trial.expect(
+        reached,
+        new NDArray(
+          data.map((value) => value * unit),
+          start.shape,
+        ),
+        { scale, meaning: 'by following the equation from the start' },
+      );
     },
   });
 }

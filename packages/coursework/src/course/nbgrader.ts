@@ -27,9 +27,13 @@ export async function ensureNbgrader(): Promise<string> {
   return (await ensureEnvironment(environmentFolder(), { nbgrader }))('nbgrader');
 }
 
-/** nbgrader calls the programs beside it by name. */
-function pathWith(command: string): string {
-  return [dirname(command), process.env.PATH].join(delimiter);
+function settingsFor(command: string): NodeJS.ProcessEnv {
+  return {
+    // nbgrader calls the programs beside it by name.
+    PATH: [dirname(command), process.env.PATH].join(delimiter),
+    // Otherwise it goes on with its defaults after an error in nbgrader_config.py.
+    TRAITLETS_APPLICATION_RAISE_CONFIG_FILE_ERROR: '1',
+  };
 }
 
 /** Installs bubblewrap if the machine has none that works. Gives the reason if submissions still cannot be confined. */
@@ -68,10 +72,8 @@ export async function spawnNbgrader(args: string[], cwd: string, { quiet = false
       JUPYTER_DATA_DIR: join(homeFolder(), 'jupyter/data'),
       JUPYTER_RUNTIME_DIR: join(homeFolder(), 'jupyter/runtime'),
       ...process.env,
-      PATH: pathWith(command),
+      ...settingsFor(command),
       JUPYTER_PATH: data,
-      // Otherwise nbgrader goes on with its defaults after an error in nbgrader_config.py.
-      TRAITLETS_APPLICATION_RAISE_CONFIG_FILE_ERROR: '1',
     };
     const child = spawn(command, args, { cwd, env, stdio: quiet ? ['ignore', 'pipe', 'pipe'] : 'inherit' });
     let log = '';
@@ -96,7 +98,8 @@ export async function runNbgrader(args: string[]): Promise<number> {
 export async function openCourse(args: string[]): Promise<number> {
   const course = requireCourse('.');
   await link(course);
-  process.env.PATH = pathWith(await ensureNbgrader());
+  Object.assign(process.env, settingsFor(await ensureNbgrader()));
+  await ensureConfinement();
   process.chdir(course);
   return runLab(args);
 }

@@ -1,6 +1,7 @@
 // Rebuilds a submission on the students' copy, so that nothing but the text of its cells comes from the student.
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { unescape } from 'node:querystring';
 import { type Cell, createCell, idOf, isAnswer, isReadOnly, type Notebook, textOf } from '../notebook.js';
 import { isInside } from './sandbox.js';
 
@@ -51,14 +52,21 @@ export function dropLinkedFiles(submitted: string, graded: string, source: strin
 
 /** A script in a proof would run in the marker's browser. A space after < disarms it, and changes no formula. */
 function asPlainMarkdown(cell: Cell): Pick<Cell, 'source' | 'attachments'> {
-  const pictures = Object.entries(cell.attachments ?? {}).flatMap(([name, bundle]) => {
-    const type = PICTURES.find((known) => /^[\w+/=\s]+$/.test(textOf((bundle?.[known] ?? '') as string)));
-    return type ? [[name, { [type]: textOf(bundle[type] as string) }]] : [];
-  });
-  return {
-    source: sourceOf(cell).replace(TAG, '< '),
-    ...(pictures.length > 0 && { attachments: Object.fromEntries(pictures) }),
-  };
+  const pictures = new Map<string, Record<string, string>>();
+  const keys = new Map<string, string>();
+  // nbgrader cannot show a notebook that refers to an attachment which it lacks.
+  const source = sourceOf(cell)
+    .replace(TAG, '< ')
+    .replace(/attachment:([^\s)]*)/g, (_, name: string) => {
+      const bundle = cell.attachments?.[name] ?? cell.attachments?.[unescape(name)];
+      const type = PICTURES.find((known) => /^[\w+/=\s]+$/.test(textOf((bundle?.[known] ?? '') as string)));
+      if (!type) return 'missing-picture';
+      if (!keys.has(name)) keys.set(name, `picture-${keys.size + 1}`);
+      const key = keys.get(name)!;
+      pictures.set(key, { [type]: textOf(bundle![type] as string) });
+      return `attachment:${key}`;
+    });
+  return { source, ...(pictures.size > 0 && { attachments: Object.fromEntries(pictures) }) };
 }
 
 function sourceOf(cell: Cell): string {
@@ -68,6 +76,16 @@ function sourceOf(cell: Cell): string {
 function filledIn(blank: Cell, given: Cell): Cell {
   if (sourceOf(given) === sourceOf(blank)) return blank;
   return { ...blank, ...(blank.cell_type === 'code' ? { source: sourceOf(given) } : asPlainMarkdown(given)) };
+}
+
+function differenceOf(blank: Cell, given?: Cell): string[] {
+  const name = `The read-only cell ${idOf(blank)}`;
+  if (!given) return [`${name} was deleted, and has been put back.`];
+  if (given.cell_type === blank.cell_type && sourceOf(given) === sourceOf(blank)) return [];
+  // With another checksum, it may be the instructor who has changed it since.
+  return given.metadata.nbgrader!.checksum === blank.metadata.nbgrader!.checksum
+    ? [`${name} was changed, and has been put back.`]
+    : [`${name} has been replaced by the instructor's latest version.`];
 }
 
 /** The instructor's cells come in their own order. Each cell that the student added follows the one that it followed. */
@@ -105,12 +123,7 @@ export function restore(release: Notebook, submitted: Cell[]): Restored {
         source: `${blank.cell_type === 'code' ? '// ' : ''}This cell was deleted. The answer may be in another.`,
       };
     }
-    if (
-      isReadOnly(blank) &&
-      blank.cell_type === 'code' &&
-      (!given || sourceOf(given) !== sourceOf(blank) || given.cell_type !== 'code')
-    )
-      notes.push(`The read-only cell ${id} was ${given ? 'changed' : 'deleted'}, and has been put back.`);
+    if (isReadOnly(blank) && blank.cell_type === 'code') notes.push(...differenceOf(blank, given));
     return blank;
   }
   const cells = [
