@@ -9,10 +9,12 @@ from pathlib import Path
 
 import nbformat
 from nbconvert.exporters import NotebookExporter
+from nbconvert.preprocessors import Preprocessor
 from nbgrader.converters import NbGraderException
-from nbgrader.preprocessors import NbGraderPreprocessor
-from nbgrader.utils import is_solution
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, NbGraderPreprocessor
+from nbgrader.utils import is_locked, is_solution
 from traitlets import Bool, Float, Integer
+from traitlets.config import Config
 
 BOCHNER = json.loads(Path(__file__).with_name("installation.json").read_text(encoding="utf-8"))
 
@@ -36,6 +38,17 @@ class StopLeaks(NbGraderPreprocessor):
             if ends.count("BEGIN") != ends.count("END"):
                 raise ValueError(f"The BEGIN and END markers of cell {number} do not pair up.")
         return nb, resources
+
+
+class HideTests(Preprocessor):
+    """Keeps the hidden tests, which hold solutions, and the mark scheme out of the feedback."""
+
+    enabled = Bool(True)
+
+    def preprocess_cell(self, cell, resources, index):
+        for step in (ClearHiddenTests, ClearMarkScheme) if is_locked(cell) else ():
+            step(config=Config({step.__name__: self.config[step.__name__]})).preprocess_cell(cell, resources, index)
+        return cell, resources
 
 
 class Grader(NbGraderPreprocessor):

@@ -20,9 +20,7 @@ c.ClearSolutions.code_stub = {"typescript": "// YOUR CODE HERE\nthrow new Error(
 
 # These keep solutions and hidden tests out of the students' copy and the feedback, and confine the grading.
 c.GenerateAssignment.preprocessors.prepend(["bochner_grading.StopLeaks"])
-c.GenerateFeedback.preprocessors.prepend(
-    ["nbgrader.preprocessors.ClearHiddenTests", "nbgrader.preprocessors.ClearMarkScheme"]
-)
+c.GenerateFeedback.preprocessors.prepend(["bochner_grading.HideTests"])
 c.Autograde.exporter_class = "bochner_grading.Submissions"
 c.Autograde.autograde_preprocessors = [
     "bochner_grading.Grader",

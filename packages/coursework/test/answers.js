@@ -218,7 +218,7 @@ export const ANSWERS = {
         [
           'return scale(1 / slopes.flat().length, matVec(transpose(jacobians.flat()), slopes.flat()));',
           1 / 2,
-          /too small by a factor/,
+          /multiplication by/,
         ],
       ],
     },

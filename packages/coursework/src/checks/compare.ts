@@ -95,9 +95,8 @@ export function usualSlip(got: NDArray, wanted: NDArray, inputs: object): string
       .map(([name]) => name)
       .slice(0, 2);
   const [larger, smaller] = [namesOf(scaled), namesOf((value) => scaled(1 / value))];
-  if (larger.length > 0) return `This is too large by a factor: is a division by ${larger.join(' or ')} missing?`;
-  if (smaller.length > 0)
-    return `This is too small by a factor: is a multiplication by ${smaller.join(' or ')} missing?`;
+  if (larger.length > 0) return `Is a division by ${larger.join(' or ')} missing?`;
+  if (smaller.length > 0) return `Is a multiplication by ${smaller.join(' or ')} missing?`;
   const terms = namesOf((term) => explains(mapped(wanted, (value) => value - term)));
   if (terms.length > 0) return `Is a term ${terms.join(' or ')} missing?`;
 

@@ -91,7 +91,10 @@ export async function runNbgrader(args: string[]): Promise<number> {
   const course = isAnywhere ? courseAround('.') : requireCourse('.');
   if (course) await link(course);
   if (args[0] === 'autograde') await ensureConfinement();
-  return (await spawnNbgrader(args, isAnywhere ? '.' : course!)).code;
+  // At its default width, validate cuts the hints short.
+  const wide =
+    args[0] === 'validate' && !args.some((arg) => arg.startsWith('--Validator.width')) ? ['--Validator.width=140'] : [];
+  return (await spawnNbgrader([...args, ...wide], isAnywhere ? '.' : course!)).code;
 }
 
 /** Opens the course in the JupyterLab that has nbgrader's extensions, and returns its exit code. */
