@@ -119,6 +119,8 @@ class Submissions(NotebookExporter):
             if not notebooks:
                 self.refuse(f"There is no notebook in {release}. Run generate_assignment first.")
             converter.assignments[folder] = notebooks
+        for stray in Path(course.root, course.submitted_directory).glob("*/*.ipynb"):
+            self.log.warning("%s is not graded, because it is not in a folder with its assignment's name.", stray)
 
     def from_filename(self, filename, resources=None, **kwargs):
         course, names = self.parent.coursedir, resources["nbgrader"]

@@ -145,12 +145,12 @@ export function submitClass(course, port) {
   for (const [student, [contents]] of Object.entries(students)) submit(course, student, contents);
   // Saved by an editor that adds a byte-order mark and drops the metadata, after a second download.
   const bare = edited((cell) => ({ ...cell, metadata: {} }));
-  submit(course, 'renames', `\uFEFF${JSON.stringify(bare)}`, { file: `${NAME} (1).ipynb` });
+  submit(course, 'renames', `\uFEFF${JSON.stringify(bare)}`, { file: `${NAME} (1).ipynb.json` });
   submit(course, 'absent', 'a scan', { file: 'homework.pdf' });
   submit(course, 'curious', { linkTo: join(course, 'course.json') }, { file: 'notes.txt' });
   return Object.fromEntries([
     ...Object.entries(students).map(([student, [, marks, says]]) => [student, { marks, says }]),
-    ['renames', { marks: [4, 5, 3], says: '(1).ipynb was graded as' }],
+    ['renames', { marks: [4, 5, 3], says: '(1).ipynb.json was graded as' }],
     ['absent', { marks: [0, 0, 0], says: 'it was not handed in' }],
   ]);
 }

@@ -1,6 +1,7 @@
 // Finding and running nbgrader.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
@@ -13,7 +14,7 @@ import { courseAround, requireCourse } from './folder.js';
 
 // The grader relies on how nbgrader 0.9 calls its exporter and reads a score.
 const nbgrader = { conda: ['nbgrader>=0.9.5,<0.10'], pip: ['nbgrader>=0.9.5,<0.10'] };
-const bubblewrap = { conda: ['bubblewrap'], pip: ['pip'] };
+const bubblewrap = { conda: ['bubblewrap'], pip: [] };
 
 /** The commands that need no course. They act in the current folder. */
 const FOR_STUDENTS = ['validate', 'list', 'fetch_assignment', 'submit', 'fetch_feedback'];
@@ -41,7 +42,9 @@ export async function ensureConfinement(): Promise<string | undefined> {
   const probe = (): string | undefined =>
     findBubblewrap({ root: installation.root, secret: [], scratchBytes: 2 ** 20 }).reason;
   if (process.platform !== 'linux' || process.env.BOCHNER_BWRAP) return probe();
-  if (!probe()) return undefined;
+  // pip has no bubblewrap.
+  const reason = probe();
+  if (!reason || !existsSync(join(environmentFolder(), 'conda-meta'))) return reason;
   await ensureEnvironment(environmentFolder(), { bubblewrap }).catch((error: Error) => console.error(error.message));
   return probe();
 }

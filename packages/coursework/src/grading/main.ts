@@ -1,5 +1,5 @@
 // What nbgrader calls, through bochner_grading.py. The argument names a step. Its request and reply are JSON on stdin and stdout.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { notebooksIn, readSeed } from '../course/folder.js';
@@ -8,6 +8,9 @@ import { execute } from './execute.js';
 import { dropLinkedFiles, readSubmission, restore, type Restored, withNotes } from './restore.js';
 import { findBubblewrap, type Surroundings } from './sandbox.js';
 import type { Limits } from './sitting.js';
+
+/** Browsers may add an ending of their own. */
+const NOTEBOOK_NAME = /^[^.].*\.ipynb(\.(json|txt))?$/i;
 
 interface Request extends Limits {
   root: string;
@@ -33,7 +36,9 @@ function releaseOf({ folders, name }: Request): Notebook {
 function submittedName({ folders, name }: Request): string {
   if (existsSync(join(folders.submitted, name))) return name;
   const released = notebooksIn(folders.release);
-  const others = notebooksIn(folders.submitted).filter((other) => !released.includes(other));
+  const others = readdirSync(folders.submitted).filter(
+    (other) => NOTEBOOK_NAME.test(other) && !released.includes(other),
+  );
   const missing = released.filter((other) => !existsSync(join(folders.submitted, other)));
   if (others.length === 1 && missing.length === 1) return others[0];
   throw new Error(

@@ -73,7 +73,7 @@ export function findBubblewrap(surroundings: Surroundings): { command?: string; 
   if (process.platform !== 'linux') return { reason: 'confinement needs Linux' };
   const named = process.env.BOCHNER_BWRAP;
   const commands = named ? [named] : [which.sync('bwrap', { nothrow: true }), join(environmentFolder(), 'bin/bwrap')];
-  let reason = 'bubblewrap is not installed';
+  let reason = 'bubblewrap is not installed (on Debian and Ubuntu: apt install bubblewrap)';
   for (const command of commands) {
     if (!command || !existsSync(command)) continue;
     const args = [...confinement(surroundings), process.execPath, join(PACKAGE, 'dist/index.js')];
