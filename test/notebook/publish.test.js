@@ -138,9 +138,12 @@ describe('the article', () => {
   });
 
   test('leaves alone code and words that only look private', async () => {
-    const source = "const a = s.split(/usr/g), b = x /tmp/ y, url = 'https://example.org/home/ann/x'; // a/usr/lib";
+    const source =
+      "const a = s.split(/usr/g), b = x /tmp/ y, url = 'https://example.org/home/ann/x'; // a/usr/lib\nconst tokenizer = 'whitespace';";
     const said = 'unit root, 1/2/3, and/or, m/s/s, 0.5 /year';
-    const { text, cells } = await typeset([code(source, [], printed(said))]);
+    const tex = '$K:\\mathcal X \\to \\mathbb R$';
+    const { text, cells, download } = await typeset([code(source, [], printed(said)), prose(tex)]);
+    expect(download.cells[2].source).toBe(tex);
     expect(cells.cells[0].source).toBe(source);
     expect(text).toContain(said);
   });
@@ -156,9 +159,10 @@ describe('a notebook that runs', () => {
     const metadata = { papermill: { input_path: '/home/PRIVATE/x.ipynb' } };
     const cells = [
       code("import * as b from 'bochner';\nconst years = await b.sunspots();"),
-      code("const apiKey = 'PRIVATE-key-2';\nprocess.env.LATER = 'set-PRIVATE-later';\nawait b.co2();", [
-        'remove-cell',
-      ]),
+      code(
+        "const apiKey = 'PRIVATE-key-2';\nprocess.env.LATER = 'set-PRIVATE-later';\nconst PRIVATE = await b.co2();",
+        ['remove-cell'],
+      ),
       code(`await b.readSeries('open.csv');\nawait b.readSeries(${JSON.stringify(join(cwd, 'mine.csv'))});\n0`),
       code("console.log(process.cwd(), process.execPath, apiKey, 'ghp_' + 'A1'.repeat(18), process.env)"),
       code("b.plot(years, { title: [process.env.LAB_TOKEN, process.env.WARD, process.cwd()].join(' ') })"),
@@ -166,6 +170,7 @@ describe('a notebook that runs', () => {
       code(
         'await b.mnist({ testSize: 2, trainSize: 3 });\n(await b.mnist({ trainSize: 5000, testSize: 0 })).train.x.shape',
       ),
+      code('b.explore(PRIVATE)', ['remove-input']),
     ];
     cells[0].metadata.origin = 'PRIVATE';
     writeNotebook(join(cwd, 'run.ipynb'), cells, metadata);
@@ -179,12 +184,12 @@ describe('a notebook that runs', () => {
       expect(page.everything).not.toContain(secret);
     expect(page.text).toContain("ENOENT: no such file or directory, open 'absent.txt'");
     expect(page.cells.cells[2].source).toContain('readSeries("mine.csv")');
-    expect(stdout).toMatch(/hidden: \d+ paths, \d+ tokens, \d+ environment values/);
+    expect(stdout).toMatch(/hidden in cell 4: \d+ tokens, \d+ environment values, \d+ paths/);
   });
 
   test('draws a figure again without its private title', async () => {
     const { data } = await toBundle(plot(await sunspots(), { title: '[hidden] [hidden] …' }));
-    expect(page.cells.widgets).toEqual([{ [FIGURE_MIME_TYPE]: JSON.parse(JSON.stringify(data[FIGURE_MIME_TYPE])) }]);
+    expect(page.cells.widgets[0][FIGURE_MIME_TYPE].title).toBe('[hidden] [hidden] …');
     expect(page.html.includes(data['image/png'])).toBe(true);
   });
 
@@ -215,13 +220,15 @@ describe('a site', () => {
   const first = writeNotebook(join(cwd, 'first note.ipynb'), [
     prose('# First\n\nSee [the other](more/second.ipynb#Part).'),
   ]);
-  const second = writeNotebook(join(cwd, 'more/second.ipynb'), [prose('# Second\n\nAbout tides.\n\n## Part')]);
+  const second = writeNotebook(join(cwd, 'more/second.ipynb'), [
+    prose('# Second\n\nAbout tides. So $x \\sim y$.\n\n## Part'),
+  ]);
 
   test('has an index, and links between its pages', async () => {
     const paths = await publish([first, second], { out, saved: true, title: 'Sea notes' });
     expect(paths).toEqual(['first note.html', 'second.html', 'index.html'].map((name) => join(out, name)));
     expect(readFileSync(paths[2], 'utf8')).toMatch(
-      /Sea notes[^]*href="first%20note.html"[^]*Second<\/h2><p>About tides./,
+      /Sea notes[^]*href="first%20note.html"[^]*Second<\/h2><p>About tides.<\/p>/,
     );
     expect(readPage(paths[0]).text).toMatch(/href="index.html">Sea notes[^]*href="second.html#Part"/);
   });

@@ -41,9 +41,16 @@ function privacyOf({ path, cells, heading }: Edition, run: Run): Privacy {
 export async function composePage(draft: Edition, run: Run, settings: Settings): Promise<Page> {
   const { name, site, links, isSaved, embed } = settings;
   const said = new Set<string>();
-  const report = (line: string): void => void (said.has(line) || (said.add(line), settings.report(line)));
+  function report(line: string): void {
+    if (!said.has(line)) settings.report(line);
+    said.add(line);
+  }
   const privacy = privacyOf(draft, run);
   const folder = dirname(draft.path);
+  function reportHidden(where: string): void {
+    const tally = privacy.takeTally();
+    if (tally) report(`hidden in ${where}: ${tally}`);
+  }
 
   const cells: PublicCell[] = [];
   for (const [index, original] of draft.cells.entries()) {
@@ -55,6 +62,7 @@ export async function composePage(draft: Edition, run: Run, settings: Settings):
     if (outputs.some((output) => 'live' in output && EXPLORER_MIME_TYPE in output.live!))
       report(`in the page: all the data that the explorer in cell ${index + 1} was given`);
     cells.push({ ...cell, ...privacy.data(words, 'source'), outputs });
+    reportHidden(`cell ${index + 1}`);
   }
   const heading = privacy.data(draft.heading, 'source');
   const edition = { ...draft, heading, cells };
@@ -65,8 +73,7 @@ export async function composePage(draft: Edition, run: Run, settings: Settings):
   const runtime = runtimeOf({ cells: pageCells(cells), widgets: article.widgets }, isRunnable ? data : undefined);
   const downloads = { [basename(draft.path)]: Buffer.from(downloadOf(edition)).toString('base64'), ...data.files };
 
-  const hidden = Object.entries(privacy.counts).filter(([, count]) => count > 0);
-  if (hidden.length > 0) report(`hidden: ${hidden.map(([kind, n]) => `${n} ${kind}${n > 1 ? 's' : ''}`).join(', ')}`);
+  reportHidden('the title, the references or the data');
   return {
     name,
     ...article.summary,

@@ -117,7 +117,7 @@ export async function editionOf(path: string, notebook: Notebook): Promise<Editi
   const headed = !given || opening?.source.trim().split('\n')[0] === `# ${given}` ? take(opening, TITLE) : undefined;
   const heading = {
     title: given ?? headed ?? basename(path, extname(path)),
-    isMarkdown: !given && Boolean(headed),
+    isMarkdown: Boolean(headed),
     description: optionalText(about.description ?? about.subtitle ?? about.abstract),
     authors: [about.authors ?? about.author ?? []]
       .flat()

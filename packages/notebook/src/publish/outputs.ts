@@ -1,5 +1,5 @@
 // A cell's outputs as readers may see them. Each keeps one form, and all its other MIME types and metadata stay behind.
-import { toBundle } from '@bochner/views';
+import { isExplorer, toBundle } from '@bochner/views';
 import type { Content } from '../protocol/wire.js';
 import { textOf } from '../run/notebook-file.js';
 import type { EditedCell } from './edition.js';
@@ -40,6 +40,13 @@ function pictureOf(data: Content, metadata: unknown, privacy: Privacy): Picture 
   };
 }
 
+/** An explorer knows what the notebook calls its data, and that may be a variable of a removed cell. */
+function withPublicNames(value: unknown, privacy: Privacy): unknown {
+  if (!isExplorer(value)) return value;
+  const names = Object.entries(value.subject.names ?? {}).filter(([, name]) => privacy.isPublished(name));
+  return { ...value, subject: { ...value.subject, names: Object.fromEntries(names) } };
+}
+
 async function publicDisplay(data: Content, metadata: unknown, privacy: Privacy): Promise<PublicOutput | undefined> {
   const type = Object.keys(data).find((name) => WIDGET.test(name));
   if (type) {
@@ -48,7 +55,11 @@ async function publicDisplay(data: Content, metadata: unknown, privacy: Privacy)
     const isIntact = JSON.stringify(value) === JSON.stringify(data[type]) && data['image/png'];
     const bundle = isIntact ? { data, metadata } : await toBundle(value);
     const picture = bundle && pictureOf(bundle.data, bundle.metadata, privacy);
-    return { type: 'picture', picture: picture ?? { address: '', description: 'A figure' }, live: { [type]: value } };
+    return {
+      type: 'picture',
+      picture: picture ?? { address: '', description: 'A figure' },
+      live: { [type]: withPublicNames(value, privacy) },
+    };
   }
   const picture = pictureOf(data, metadata, privacy);
   if (picture) return { type: 'picture', picture };

@@ -7,8 +7,8 @@ import { installation } from '../installation.js';
 
 const HIDDEN = '[hidden]';
 const SECRET_NAME =
-  /token|secret|passw|passphrase|credential|(?:^|_|api|access|private)key(?!word|board|map)|(?:^|_)(?:auth|pass|pat)$/i;
-const ASSIGNED_TEXT = /([\w$]+)['"]?\s*(?::\s*string\s*)?[:=]\s*(['"`])([^\s'"`$]{8,})\2/g;
+  /token(?!s|i[sz])|secret|passw|passphrase|credential|(?:^|_|api|access|private)key(?!word|board|map)|(?:^|_)(?:auth|pass|pat)$/i;
+const ASSIGNED_TEXT = /(?<![\w$])([\w$]+)['"]?\s*(?::\s*string\s*)?[:=]\s*(['"`])([^\s'"`$]{8,})\2/g;
 const TOKENS = new RegExp(
   [
     /\b(?:gh[pousr]_|github_pat_|glpat-|hf_|npm_|sk-|[sr]k_live_|xox[abprs]-|AIza)(?=[\w-]{0,80}[A-Z\d])[\w-]{20,}/,
@@ -31,6 +31,7 @@ const PATH = new RegExp(String.raw`(?:file://|(?<![\p{L}\d_./)\]}<~…*$\\-]))(?
 // A regular expression such as /home/g is no home.
 const HOME = /^(?:\/home|\/Users|\/?[A-Z]:[/\\]+Users)[/\\]+(?![gimsuy]{1,2}\b)[^/\\]+/;
 const COMMON_NAMES = new Set(['root', 'user', 'admin', 'node', 'test', 'localhost', 'true', 'false', 'none']);
+const ASKS_MACHINE = /\b(?:hostname|userInfo|child_process)\b/;
 const PACKED_NUMBERS = /^[\w+/]{64,}=*$/;
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -43,6 +44,8 @@ function anyOf(values: string[], before = '', after = ''): RegExp {
   const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
   return new RegExp(values.length > 0 ? `${before}(?:${longestFirst.map(escaped).join('|')})${after}` : '(?!)', 'g');
 }
+
+type Kind = 'path' | 'token' | 'environment value';
 
 export interface Setting {
   /** The notebook's folder. */
@@ -57,7 +60,8 @@ export interface Setting {
 
 /** Replaces private values in text, and counts them. */
 export class Privacy {
-  readonly counts = { path: 0, token: 0, 'environment value': 0 };
+  readonly #counts = new Map<Kind, number>();
+  readonly #published: string;
   readonly #secrets: RegExp;
   readonly #values: RegExp;
   readonly #listings: RegExp;
@@ -65,9 +69,10 @@ export class Privacy {
   readonly #folders: RegExp;
 
   constructor({ folder, environment, code, published }: Setting) {
+    this.#published = published;
     const assigned = Array.from(code.matchAll(ASSIGNED_TEXT), ([, name, , value]) => [name, value]);
     const secrets = [...environment, ...assigned].filter(
-      ([name, value]) => SECRET_NAME.test(name) && value.length >= 6,
+      ([name, value]) => SECRET_NAME.test(name) && value.length >= 6 && !/^\d{1,11}$/.test(value),
     );
     this.#secrets = anyOf(secrets.map(([, value]) => value));
 
@@ -77,8 +82,8 @@ export class Privacy {
     const values = environment
       .filter(([name, value]) => words.has(name) || distinctive(value) || (readsAll && /[a-z]/i.test(value)))
       .map(([, value]) => value.trim())
-      .concat(hostname(), basename(homedir()))
-      .filter((value) => value.length >= 3 && !COMMON_NAMES.has(value) && !published.includes(value));
+      .concat([hostname(), basename(homedir())].filter((name) => distinctive(name) || ASKS_MACHINE.test(code)))
+      .filter((value) => value.length >= 3 && !COMMON_NAMES.has(value) && !this.isPublished(value));
     // A value that is a path is treated as any other path, which keeps the name of its file.
     const plain = values.filter((value) => !/^\/[^:]+$/.test(value) || !existsSync(value));
     this.#values = anyOf(plain, String.raw`(?<![\w])(?<!\d\.)`, String.raw`(?!\w|\.\d)`);
@@ -98,8 +103,23 @@ export class Privacy {
     );
   }
 
-  #hide(text: string, pattern: RegExp, kind: keyof Privacy['counts'], replacement = HIDDEN): string {
-    return text.replace(pattern, () => (this.counts[kind]++, replacement));
+  /** What has been hidden since the last call, in words. */
+  takeTally(): string {
+    const tally = Array.from(this.#counts, ([kind, count]) => `${count} ${kind}${count > 1 ? 's' : ''}`).join(', ');
+    this.#counts.clear();
+    return tally;
+  }
+
+  isPublished(text: string): boolean {
+    return this.#published.includes(text);
+  }
+
+  #count(kind: Kind): void {
+    this.#counts.set(kind, (this.#counts.get(kind) ?? 0) + 1);
+  }
+
+  #hide(text: string, pattern: RegExp, kind: Kind, replacement = HIDDEN): string {
+    return text.replace(pattern, () => (this.#count(kind), replacement));
   }
 
   /** Cuts each absolute path to its last name. It is one if its first `depth` names exist here. */
@@ -113,8 +133,8 @@ export class Privacy {
       const names = path.split(/[/\\]+/);
       const home = HOME.exec(path)?.[0];
       const exists = names.length > 2 && existsSync(names.slice(0, depth + 1).join('/'));
-      if (!exists && !home && match.startsWith('/')) return path + rest;
-      this.counts.path++;
+      if (!exists && !home && !match.startsWith('file:')) return path + rest;
+      this.#count('path');
       return (path === home ? '…' : `…/${names.at(-1)}`) + rest;
     });
   }
@@ -131,9 +151,10 @@ export class Privacy {
   /** For what a cell gave. */
   output(text: string): string {
     const known = this.#hide(stripVTControlCharacters(text), this.#secrets, 'token');
-    const unlisted = this.#hide(known, this.#listings, 'environment value');
-    const hidden = this.#hide(unlisted, this.#values, 'environment value');
-    return PACKED_NUMBERS.test(hidden) ? hidden : this.#hidePaths(this.#hide(hidden, TOKENS, 'token'), 1);
+    const hidden = this.#hide(known, this.#values, 'environment value');
+    if (PACKED_NUMBERS.test(hidden)) return hidden;
+    const unlisted = this.#hide(hidden, this.#listings, 'environment value');
+    return this.#hidePaths(this.#hide(unlisted, TOKENS, 'token'), 1);
   }
 
   /** A copy of JSON data, with every text and every key in it treated as an output or a source. */

@@ -27,6 +27,9 @@ export interface Article {
   summary: Omit<Summary, 'name'>;
 }
 
+// A summary is plain text, so it ends before the first sentence that has TeX in it.
+const FROM_TEX_ON = /(?:^|(?<=[.?!] ))[^.?!]*\\[a-z][^]*/i;
+
 function addressesOf({ attachments }: PublicCell, { folder, links, report }: Surroundings): Addresses {
   return {
     image(source) {
@@ -77,7 +80,7 @@ function summaryOf({ heading, cells }: Edition<PublicCell>): Article['summary'] 
   const outputs = cells.flatMap((cell) => (cell.output === 'shown' ? cell.outputs : []));
   return {
     title: heading.isMarkdown ? wordsOf(renderLine(heading.title, NO_PAGE)) : markup`${heading.title}`,
-    description: heading.description ? markup`${heading.description}` : wordsOf(paragraph),
+    description: heading.description ? markup`${heading.description}` : wordsOf(paragraph.replace(FROM_TEX_ON, '')),
     picture: outputs.find((output) => output.type === 'picture')?.picture.address,
   };
 }

@@ -4,6 +4,8 @@ import { mountFigure } from '@bochner/views/widgets';
 import type { LiveData } from '../payload.js';
 import { element } from './dom.js';
 
+const COMPACT_BELOW = 600;
+
 export interface Widget {
   dispose(): void;
 }
@@ -26,12 +28,13 @@ export async function mountWidget(picture: HTMLElement, data: LiveData): Promise
   try {
     const widget = await (EXPLORER_MIME_TYPE in data
       ? mountExplorer(host, data[EXPLORER_MIME_TYPE] as never)
-      : mountFigure(host, data[FIGURE_MIME_TYPE] as never, { compact: true }));
+      : mountFigure(host, data[FIGURE_MIME_TYPE] as never, { compact: host.clientWidth < COMPACT_BELOW }));
     picture.classList.add('live');
     return widget;
   } catch (error) {
     console.error(error);
-    host.replaceWith(element('pre', 'text', String(data['text/plain'] ?? '')));
+    host.remove();
+    if (picture.childElementCount === 0) picture.append(element('pre', 'text', String(data['text/plain'])));
     return undefined;
   }
 }
