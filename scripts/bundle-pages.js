@@ -40,6 +40,8 @@ const BUNDLES = {
     entryPoints: [join(FOLDER, 'site.js')],
     platform: 'node',
     format: 'esm',
+    // Node prints the line of an uncaught error.
+    lineLimit: 200,
     external: ['@bochner/*', 'write-file-atomic'],
     plugins: [restOfPackage, unused],
     define: { PACKAGE_VERSION: '"3"' },

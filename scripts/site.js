@@ -32,5 +32,8 @@ await publish(notebooks, {
   title: 'Bochner',
   description: 'Bayesian spectra and infinite-width networks, in notes whose code you can change and run in the page.',
   report: console.log,
+}).catch((error) => {
+  console.error(error.message);
+  process.exit(1);
 });
 console.log('Open site/index.html.');

@@ -62,7 +62,7 @@ describe('the article', () => {
   test('cites from BibTeX, and lists only what it cites', async () => {
     writeFileSync(
       join(cwd, 'works.bib'),
-      `\ufeff@Article{yule, author = {Yule, George Udny}, title = {Periodicities in {W}olfer's numbers}, journal = {Phil. Trans. A},
+      `\ufeff% From ann@example.org\n@Article{yule, author = {Yule, George Udny}, title = {Periodicities in {W}olfer's numbers}, journal = {Phil. Trans. A},
          volume = 226, pages = {267--298}, year = 1927, doi = {10.1098/rsta.1927.0007}, file = {/home/ann/yule.pdf}}\r
        @inproceedings{ntk, author = {Arthur Jacot and Franck Gabriel and Cl{\\'e}ment Hongler}, title = {Neural tangent kernel},
          booktitle = {NeurIPS}, year = {2018}}

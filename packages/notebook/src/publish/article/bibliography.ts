@@ -29,7 +29,8 @@ export interface Work {
 export function parseBibtex(name: string, text: string): Work[] {
   try {
     const options = { forceType: '@biblatex/text', generateGraph: false };
-    return /@\w+\s*[{(]/.test(text) ? (plugins.input.chain(text, options) as Work[]) : [];
+    // The parser would take an address in a comment for an entry.
+    return /@\w+\s*[{(]/.test(text) ? (plugins.input.chain(text.replace(/^[ \t]*%.*/gm, ''), options) as Work[]) : [];
   } catch (cause) {
     throw new Error(`${name} is not valid BibTeX: ${(cause as Error).message}`, { cause });
   }
@@ -107,9 +108,9 @@ export class Bibliography {
     ].filter(Boolean);
     const address = work.DOI ? `https://doi.org/${work.DOI.replace(/^https?:\/\/(dx\.)?doi\.org\//, '')}` : work.URL;
     const parts = [
-      `${names} (${this.#year(work)}).`,
+      `${names} (${this.#year(work)}).`.trim(),
       container ? title : markup`<cite>${title}</cite>`,
-      source.length > 0 && markup`${joined(source, ', ')}.`,
+      source.length > 0 && markup`${joined(source, ', ')}${source.length === 1 && container.endsWith('.') ? '' : '.'}`,
       address && /^https?:/.test(address) && markup`<a href="${address}">${address.replace(/^https?:\/\//, '')}</a>`,
     ];
     return markup`<li id="ref-${work['citation-key']}">${joined(parts.filter(Boolean), ' ')}</li>`;
