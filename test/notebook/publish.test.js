@@ -130,6 +130,21 @@ describe('the article', () => {
     expect(download.cells.map((cell) => cell.source)).toEqual(['# note', 'kept', '"folded-1"', '0']);
   });
 
+  test('knows which variables a removed cell sets, also through functions', async () => {
+    const { cells } = await typeset([
+      code(`import { random, plot } from 'bochner';
+        const source = random(1), list = [1], box = { n: 0 }, fit = { peak: () => 1 }, kept = [2];
+        let count = 0;
+        const noise = () => source.normal(), draw = () => noise(), read = () => count, square = (x) => x * x;
+        function grow(values) { values.push(0); }`),
+      code(
+        'const own = draw() + square(2); count++; box.n = 1; grow(list); console.log(kept); plot(kept); fit.peak()',
+        ['remove-cell'],
+      ),
+    ]);
+    expect(cells.cells[1].sets.sort()).toEqual(['box', 'count', 'draw', 'grow', 'list', 'noise', 'read', 'source']);
+  });
+
   test('cuts the paths of saved outputs and of code to their last name', async () => {
     const log = `wrote ${cwd}/more/a.csv at 3 MB/s, /home/ann/b.csv, C:\\Users\\Ann\\c.csv, file:///Users/ann and ${process.execPath}`;
     const { text, download } = await typeset([code("read('/home/ann/study/d.csv', /home/g)", [], printed(log))]);

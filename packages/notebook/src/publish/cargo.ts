@@ -1,8 +1,9 @@
 // What travels with a page so that its cells can run.
 import { readFile, realpath } from 'node:fs/promises';
 import { basename, dirname, relative, sep } from 'node:path';
-import { type CellCode, changedBy, importedBy, readCell } from './cell-code.js';
+import { type CellCode, importedBy, readCell } from './cell-code.js';
 import { type EditedCell, type Edition, withoutOptions } from './edition.js';
+import { setBy } from './effects.js';
 import { type Data, LARGEST_BYTES, type PageCell } from './payload.js';
 import type { Privacy } from './privacy.js';
 import type { Run } from './recording.js';
@@ -23,7 +24,6 @@ export function pageCells(cells: EditedCell[]): PageCell[] {
   const codes = cells.map(tryReading);
   const readers = codes.filter((code, index) => code && isReadersCode(cells[index])) as CellCode[];
   const known = new Set(readers.flatMap((code) => [...code.declared, ...code.outerUses.map(({ name }) => name)]));
-  const inert = new Set(['console', ...codes.flatMap((code) => (code ? importedBy(code) : []))]);
   return cells.flatMap((cell, index): PageCell[] => {
     if (cell.type !== 'code') return [];
     const isSkipped = cell.tags.includes('skip-execution');
@@ -32,7 +32,9 @@ export function pageCells(cells: EditedCell[]): PageCell[] {
       return [{ source: withoutOptions(cell.source), mayFail, isSkipped, showsOutput: cell.output !== 'removed' }];
     }
     const code = isSkipped ? undefined : codes[index];
-    const sets = code ? [...code.declared, ...importedBy(code), ...changedBy(code, (name) => inert.has(name))] : [];
+    const sets = code
+      ? [...importedBy(code), ...setBy(codes.slice(0, index + 1).filter((other) => other !== undefined))]
+      : [];
     return [{ sets: sets.filter((name) => known.has(name)) }];
   });
 }

@@ -1,4 +1,4 @@
-// Reads a cell's TypeScript: what it declares, uses and changes, and the JavaScript that runs it in a page.
+// Reads a cell's TypeScript: what it declares and uses, and the JavaScript that runs it in a page.
 import { type AnyNode, type Identifier, parse, type Program } from 'acorn';
 import { full } from 'acorn-walk';
 import { analyze } from 'eslint-scope';
@@ -13,9 +13,11 @@ export interface CellCode {
   imports: { module: string; name?: string; local?: string }[];
   /** Each use of an import, or of a name that the cell does not declare. */
   outerUses: Identifier[];
+  /** Each use of one of its own top-level variables. */
+  ownUses: Identifier[];
+  /** The declaration of each of those variables. */
+  definitions: Map<string, AnyNode>;
 }
-
-const MUTATING_METHOD = /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|set|add|delete|clear)$/;
 
 /** Throws a SyntaxError if the source does not parse. Types are stripped, not checked. */
 export function readCell(source: string): CellCode {
@@ -33,48 +35,24 @@ export function readCell(source: string): CellCode {
       return { module, local, name: 'imported' in specifier ? (specifier.imported as Identifier).name : 'default' };
     });
   });
+  const own = cell.variables.filter((variable) => !imported.includes(variable));
+  const identifiers = (references: { identifier: unknown }[]): Identifier[] => [
+    ...new Set(references.map(({ identifier }) => identifier as Identifier)),
+  ];
   const references = [...outside.through, ...imported.flatMap((variable) => variable.references)];
   return {
     javascript,
     program,
-    declared: cell.variables.filter((variable) => !imported.includes(variable)).map(({ name }) => name),
+    declared: own.map(({ name }) => name),
     imports,
-    outerUses: [...new Set(references.map(({ identifier }) => identifier as unknown as Identifier))],
+    outerUses: identifiers(references),
+    ownUses: identifiers(own.flatMap((variable) => variable.references)),
+    definitions: new Map(own.map(({ name, defs }) => [name, defs[0].node as unknown as AnyNode])),
   };
 }
 
 export function importedBy({ imports }: CellCode): string[] {
   return imports.flatMap(({ local }) => local ?? []);
-}
-
-/**
- * The variables of other cells that this one visibly changes: by assigning to them or into them, or by calling them
- * or passing them on in a statement that is there for its effect. `isInert` tells the names whose calls change nothing.
- */
-export function changedBy({ program, outerUses }: CellCode, isInert: (name: string) => boolean): string[] {
-  const rootOf = (node: AnyNode): AnyNode => (node.type === 'MemberExpression' ? rootOf(node.object) : node);
-  const targets: AnyNode[] = [];
-  full(program, (node) => {
-    if (node.type === 'AssignmentExpression') targets.push(rootOf(node.left));
-    if (node.type === 'UpdateExpression' || (node.type === 'UnaryExpression' && node.operator === 'delete'))
-      targets.push(rootOf(node.argument));
-    if (node.type === 'CallExpression' && node.callee.type === 'MemberExpression') {
-      if (MUTATING_METHOD.test((node.callee.property as Identifier).name)) targets.push(rootOf(node.callee));
-    }
-    if (node.type !== 'ExpressionStatement') return;
-    const call = node.expression.type === 'AwaitExpression' ? node.expression.argument : node.expression;
-    if (call.type !== 'CallExpression' || isInert((rootOf(call.callee) as Identifier).name)) return;
-    const isShown =
-      node === program.body.at(-1) &&
-      call.callee.type === 'MemberExpression' &&
-      call.arguments.every(({ type }) => type !== 'Identifier');
-    if (!isShown) targets.push(...[call.callee, ...call.arguments].map(rootOf));
-  });
-  const patterns = targets.filter(({ type }) => type === 'Identifier' || type.endsWith('Pattern'));
-  const names = outerUses
-    .filter((use) => patterns.some(({ start, end }) => start <= use.start && use.end <= end))
-    .map(({ name }) => name);
-  return [...new Set(names)].filter((name) => !isInert(name) && !(name in globalThis));
 }
 
 /**

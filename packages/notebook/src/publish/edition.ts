@@ -58,11 +58,9 @@ export function withoutOptions(source: string): string {
   return source.replace(CELL_OPTIONS, '').trim();
 }
 
-function editCell(
-  { cell_type: type, source: lines, metadata = {}, attachments = {} }: Cell,
-  index: number,
-): EditedCell {
-  const source = textOf(lines).replaceAll('\r\n', '\n');
+function editCell(cell: Cell, index: number): EditedCell {
+  const [type, metadata, attachments] = [cell.cell_type, cell.metadata ?? {}, cell.attachments ?? {}];
+  const source = textOf(cell.source).replaceAll('\r\n', '\n');
   const header = type === 'code' ? (CELL_OPTIONS.exec(source)?.[0] ?? '') : '';
   const options = readYaml(`the head of cell ${index + 1}`, header.replace(/^\s*\/\/ ?\| ?/gm, ''));
   const tags = [metadata.tags ?? [], options.tags ?? []]

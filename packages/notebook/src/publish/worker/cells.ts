@@ -1,5 +1,6 @@
 // Runs cells, and keeps the variables that they share.
-import { type CellCode, changedBy, functionBody, importedBy, readCell } from '../cell-code.js';
+import { type CellCode, functionBody, readCell } from '../cell-code.js';
+import { setBy } from '../effects.js';
 import type { PageCell } from '../payload.js';
 import type { Require } from './library.js';
 import { lacking, Unavailable } from './unavailable.js';
@@ -10,7 +11,8 @@ const NODE_GLOBALS = ['process', 'Buffer', '__dirname', '__filename', 'setImmedi
 export class Cells {
   readonly #require: Require;
   readonly #shared: Record<string, unknown> = Object.create(null);
-  readonly #imported = new Set(['console']);
+  /** The code of each cell up to the one that runs. A removed cell leaves a hole. */
+  readonly #codes: CellCode[] = [];
   /** The variables as they stood before each cell. */
   readonly #before: PropertyDescriptorMap[] = [];
 
@@ -42,7 +44,6 @@ export class Cells {
       const get = (): unknown => (name ? this.#require(module)[name] : this.#require(module));
       if (!local) get();
       else Object.defineProperty(bound, local, { get, enumerable: true });
-      if (local) this.#imported.add(local);
     }
     return bound;
   }
@@ -79,19 +80,17 @@ export class Cells {
     for (const name of Object.keys(this.#shared)) delete this.#shared[name];
     Object.defineProperties(this.#shared, this.#before[index]);
     Unavailable.first = undefined;
-    let code: CellCode | undefined;
+    this.#codes.length = index;
     try {
-      if ('source' in cell) return await this.#execute((code = readCell(cell.source)));
+      if ('source' in cell) return await this.#execute((this.#codes[index] = readCell(cell.source)));
       for (const name of cell.sets) this.#define(name, lacking(`${name} comes from a cell that the author removed.`));
       return [undefined];
     } catch (error) {
       const reason = Unavailable.first as Unavailable | undefined;
-      if (!reason || !code) throw error;
+      if (!reason) throw error;
       const cause = reason.message.replace(/^.* comes from an earlier cell, where /, '');
-      const imported = importedBy(code);
-      for (const name of [...code.declared, ...changedBy(code, (name) => this.#imported.has(name))]) {
-        if (!imported.includes(name)) this.#define(name, lacking(`${name} comes from an earlier cell, where ${cause}`));
-      }
+      for (const name of setBy(this.#codes.flat()))
+        this.#define(name, lacking(`${name} comes from an earlier cell, where ${cause}`));
       throw reason;
     } finally {
       this.#before[index + 1] = Object.getOwnPropertyDescriptors(this.#shared);
