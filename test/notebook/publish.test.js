@@ -217,6 +217,7 @@ describe('a notebook that runs', () => {
     expect(Object.keys(page.data.files)).toEqual(['open.csv']);
     expect(stdout).toContain('in the page: your file open.csv');
     expect(stdout).toContain('not in the page: mine.csv');
+    expect(page.text).toContain('except for cells whose data is not in the page');
     expect(stdout).toMatch(/not in the page: the result of mnist.*5000.*over 20/);
   });
 

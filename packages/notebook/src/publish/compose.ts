@@ -28,6 +28,9 @@ export interface Page extends Summary {
   html(listed: Summary[]): string;
 }
 
+const INVITATION = 'The code on this page is live. Click any of it, change it, and run it here.';
+const INVITATION_WITHOUT_DATA = 'You can change and run code here, except for cells whose data is not in the page.';
+
 function privacyOf({ path, cells, heading }: Edition, run: Run): Privacy {
   const sources = (kept: EditedCell[]): string => kept.map(({ source }) => source).join('\n');
   return new Privacy({
@@ -70,6 +73,8 @@ export async function composePage(draft: Edition, run: Run, settings: Settings):
   const article = typeset(edition, { folder, links, privacy, report });
   const data = await pageData(draft, run, { embed, privacy, report });
   const isRunnable = cells.some(isReadersCode);
+  const lacksData = isSaved || run.calls.some(({ cell, refusal }) => refusal && isReadersCode(cells[cell]));
+  const invitation = isRunnable ? (lacksData ? INVITATION_WITHOUT_DATA : INVITATION) : undefined;
   const runtime = runtimeOf({ cells: pageCells(cells), widgets: article.widgets }, isRunnable ? data : undefined);
   const downloads = { [basename(draft.path)]: Buffer.from(downloadOf(edition)).toString('base64'), ...data.files };
 
@@ -77,6 +82,6 @@ export async function composePage(draft: Edition, run: Run, settings: Settings):
   return {
     name,
     ...article.summary,
-    html: (listed) => articlePage({ name, heading, article, runtime, downloads, site, listed, isSaved, isRunnable }),
+    html: (listed) => articlePage({ name, heading, article, runtime, downloads, site, listed, isSaved, invitation }),
   };
 }

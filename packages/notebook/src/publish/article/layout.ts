@@ -86,7 +86,7 @@ interface Parts {
   site?: Site;
   listed: Summary[];
   isSaved: boolean;
-  isRunnable: boolean;
+  invitation?: string;
 }
 
 export function articlePage({
@@ -98,7 +98,7 @@ export function articlePage({
   site,
   listed,
   isSaved,
-  isRunnable,
+  invitation,
 }: Parts): string {
   const { description, authors, date, language } = heading;
   const links = Object.entries(downloads).map(
@@ -115,7 +115,7 @@ ${site && name !== site.index && markup`<a class="home" href="${site.index}">${s
 <h1>${article.title}</h1>
 ${description && markup`<p class="lead">${description}</p>`}
 <p class="byline">${byline}</p>
-${isRunnable && markup`<p class="invitation">The code on this page is live. Click any of it, change it, and run it here.</p>`}
+${invitation && markup`<p class="invitation">${invitation}</p>`}
 </header>
 ${article.contents}
 <article>
