@@ -130,7 +130,7 @@ describe('crossValidate', () => {
   test('says which split failed, and why it may have', () => {
     const data = { x: [1, 2, 3, 4], labels: [...'aabb'], groups: [1, 1, 2, 2] };
     expect(() => crossValidate(data, (train) => gpClassification(squaredExponential(), train), { folds: 2 })).toThrow(
-      /at least two classes. \(In split 1 of 2. The class 'a' is tested, but has no training example.\)/,
+      /failed in split 1 of 2. The class 'a' is tested, but has no training example. .*at least two classes/,
     );
     expect(() => crossValidate(data, () => 0.9, { folds: 2 })).toThrow('fit must return a model');
   });

@@ -25,7 +25,7 @@ test('a data set, a split and epochs say what they hold', () => {
 test('scores are a table, with the range over the splits and the warnings', () => {
   const threshold = (x) => Array.from(x.data, (age) => (age < 4 ? 'ill' : 'well'));
   expect(textOf(crossValidate(data, () => threshold, { folds: 'each' })).split('\n')).toEqual([
-    '8 held-out predictions from 4 stratified splits of whole groups',
+    '8 held-out predictions from 4 leave-one-out splits of whole groups',
     'Accuracy             87.5%  (50.0% to 100.0% by split)',
     'Balanced accuracy    87.5%',
     'F1                   0.873',

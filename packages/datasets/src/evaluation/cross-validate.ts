@@ -9,14 +9,14 @@ import {
   zeros,
 } from '@bochner/numerics';
 import { type DatasetOf, type DatasetParts, toDataset } from '../dataset.js';
-import { planOf, type SplitMethod, type SplitsOptions } from './plan.js';
+import { type Plan, planOf, type SplitsOptions } from './plan.js';
 import { isModel, type Model, type Predictions, predictionsOf } from './predictions.js';
 import { type Measures, measuresOf } from './score.js';
 import { splitAt } from './split.js';
 
 /** Its own scores are those of all held-out predictions together. */
 export interface CrossValidation extends Result<'crossValidation'>, Measures {
-  method: SplitMethod;
+  method: Plan['method'];
   /** Whether each group stayed on one side. */
   grouped: boolean;
   /** The scores of each split, with the groups that it tested on. */
@@ -26,7 +26,7 @@ export interface CrossValidation extends Result<'crossValidation'>, Measures {
 }
 
 // A model's warning may quote a figure that differs from split to split.
-const MOST_WARNINGS = 5;
+const MOST_WARNINGS = 3;
 
 function stacked(parts: (NDArray | undefined)[]): NDArray | undefined {
   if (!parts.every((part) => part !== undefined)) return undefined;
@@ -49,7 +49,7 @@ export function crossValidate<Parts extends DatasetParts>(
     throw new TypeError(`crossValidate: fit must be a function from training data to a model, got ${describe(fit)}.`);
   if (whole.y.data.length === 0) throw new RangeError('crossValidate: the data have neither labels nor y to score on.');
   const plan = planOf('crossValidate', whole, options);
-  const warnings = new Set<string>();
+  const [ofSplits, ofModels] = [new Set<string>(), new Set<string>()];
   const results = withProgress('Cross-validating', (report) =>
     Array.from({ length: plan.count }, (_, index) => {
       report(index / plan.count);
@@ -57,16 +57,18 @@ export function crossValidate<Parts extends DatasetParts>(
       let model: Model;
       try {
         model = fit(train as DatasetOf<Parts>, index);
-      } catch (error) {
-        if (error instanceof RangeError)
-          error.message += ` (In split ${index + 1} of ${plan.count}. ${doubts.join(' ')}`.trimEnd() + ')';
-        throw error;
+      } catch (cause) {
+        if (!(cause instanceof RangeError)) throw cause;
+        const own = doubts.filter((doubt) => !whole.warnings.includes(doubt));
+        const where = `crossValidate: the fit failed in split ${index + 1} of ${plan.count}.`;
+        throw new RangeError([where, ...own, cause.message].join(' '), { cause });
       }
       if (!isModel(model))
         throw new TypeError(
           `crossValidate: fit must return a model with predict, or a function, got ${describe(model)}.`,
         );
-      for (const warning of [...doubts, ...((model as Partial<Result>).warnings ?? [])]) warnings.add(warning);
+      for (const doubt of doubts) ofSplits.add(doubt);
+      for (const warning of (model as Partial<Result>).warnings ?? []) ofModels.add(warning);
       const { data: scored, predictions } = predictionsOf('crossValidate', test, model);
       const fold = { ...measuresOf(scored, predictions), groups: test.groups && [...new Set(test.groups)] };
       return { rows: rows.test, predictions, fold };
@@ -84,7 +86,7 @@ export function crossValidate<Parts extends DatasetParts>(
   const { y, labels, classes } = whole;
   const truth = { y: pickRows(y, rows), labels: labels && Array.from(rows, (row) => labels[row]), classes };
   return {
-    ...resultOf('crossValidation', [...warnings].slice(0, MOST_WARNINGS)),
+    ...resultOf('crossValidation', [...ofSplits, ...[...ofModels].slice(0, MOST_WARNINGS)]),
     ...measuresOf(truth, heldOut),
     method: plan.method,
     grouped: plan.grouped,

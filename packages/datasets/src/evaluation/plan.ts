@@ -55,7 +55,7 @@ const RULES = {
 type Settings = ReturnType<typeof readOptions<typeof RULES>> & { method: SplitMethod };
 
 export interface Plan {
-  method: SplitMethod;
+  method: SplitMethod | 'leaveOneOut';
   /** Whether groups are kept whole. */
   grouped: boolean;
   scale?: ScalingMethod;
@@ -140,7 +140,7 @@ export function planOf(caller: string, data: Dataset, options: SplitsOptions): P
   if (problem) throw new RangeError(`${caller}: ${problem}`);
   const { count, partition } = ((settings.test ?? settings.train) ? heldOut : folded)(caller, units, settings);
   return {
-    method,
+    method: settings.folds === 'each' && method !== 'time' ? 'leaveOneOut' : method,
     grouped: groups !== undefined,
     scale,
     count,

@@ -32,6 +32,10 @@ interface Validation extends Result, Measures {
 }
 
 const MOST_TABULATED = 12;
+const METHODS = new Map([
+  ['time', 'time-ordered'],
+  ['leaveOneOut', 'leave-one-out'],
+]);
 
 function confusionLines({ byClass, confusion }: Measures): string[] {
   if (!byClass || !confusion || byClass.length > MOST_TABULATED) return [];
@@ -71,7 +75,7 @@ export function describeScores(all: readonly (Result & Measures)[]): string {
 export function describeCrossValidations(all: readonly Validation[]): string {
   const paragraphs = all.map((validation) => {
     const { count, folds, method, grouped } = validation;
-    const splits = counted(folds.length, `${method === 'time' ? 'time-ordered' : method} split`);
+    const splits = counted(folds.length, `${METHODS.get(method) ?? method} split`);
     const heading = `${counted(count, 'held-out prediction')} from ${splits}${grouped ? ' of whole groups' : ''}`;
     return [heading, ...measureLines(validation, folds)].join('\n');
   });
