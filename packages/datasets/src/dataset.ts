@@ -80,11 +80,16 @@ export function classesOf(labels: Iterable<Label>): Label[] {
 /** The place of each label among `classes`. */
 export function classIndices(caller: string, labels: readonly Label[], classes: readonly Label[]): Int32Array {
   const places = new Map(classes.map((label, place) => [label, place]));
-  return Int32Array.from(labels, (label) => {
-    const place = places.get(label);
-    if (place !== undefined) return place;
-    throw new RangeError(`${caller}: the label ${describe(label)} is not among the classes, ${describe(classes)}.`);
-  });
+  const indices = new Int32Array(labels.length);
+  for (let row = 0; row < labels.length; row++) {
+    const place = places.get(labels[row]);
+    if (place === undefined)
+      throw new RangeError(
+        `${caller}: the label ${describe(labels[row])} is not among the classes, ${describe(classes)}.`,
+      );
+    indices[row] = place;
+  }
+  return indices;
 }
 
 /** A copy of `list`, which must hold one label for each of `count` examples. */
@@ -160,9 +165,15 @@ export function dataset<Parts extends DatasetParts>(parts: Parts): DatasetOf<Par
   return toDataset('dataset', parts) as DatasetOf<Parts>;
 }
 
+export function pickLabels(list: readonly Label[], indices: ArrayLike<number>): Label[] {
+  const picked = new Array<Label>(indices.length);
+  for (let row = 0; row < picked.length; row++) picked[row] = list[indices[row]];
+  return picked;
+}
+
 /** The examples at these indices. The classes stay those of the whole. */
 export function pickExamples<Data extends Dataset>(data: Data, indices: ArrayLike<number>): Data {
-  const x = data.x.pick(indices);
-  const pick = (list?: readonly Label[]) => list && Array.from(indices, (index) => list[index]);
-  return { ...data, x, y: pickRows(data.y, indices), labels: pick(data.labels), groups: pick(data.groups) };
+  const [x, y] = [pickRows(data.x, indices), pickRows(data.y, indices)];
+  const [labels, groups] = [data.labels, data.groups].map((list) => list && pickLabels(list, indices));
+  return { ...data, x: new Examples(x.data, x.shape, labels), y, labels, groups };
 }

@@ -8,7 +8,7 @@ import {
   withProgress,
   zeros,
 } from '@bochner/numerics';
-import { type DatasetOf, type DatasetParts, toDataset } from '../dataset.js';
+import { type DatasetOf, type DatasetParts, pickLabels, toDataset } from '../dataset.js';
 import { type Plan, planOf, type SplitsOptions } from './plan.js';
 import { isModel, type Model, type Predictions, predictionsOf } from './predictions.js';
 import { type Measures, measuresOf } from './score.js';
@@ -84,7 +84,7 @@ export function crossValidate<Parts extends DatasetParts>(
     std: stacked(all.map(({ std }) => std)),
   };
   const { y, labels, classes } = whole;
-  const truth = { y: pickRows(y, rows), labels: labels && Array.from(rows, (row) => labels[row]), classes };
+  const truth = { y: pickRows(y, rows), labels: labels && pickLabels(labels, rows), classes };
   return {
     ...resultOf('crossValidation', [...ofSplits, ...[...ofModels].slice(0, MOST_WARNINGS)]),
     ...measuresOf(truth, heldOut),

@@ -1,28 +1,35 @@
-import { checkpoint, dot, is, mean, readOptions, tabulate } from '@bochner/numerics';
+import { checkpoint, dot, is, mean, readOptions, SimdModule, tabulate } from '@bochner/numerics';
+import { binaries } from '../generated/variation.js';
 import type { SeriesInput } from '../series.js';
 import { samplesOf } from './samples.js';
 
-/** The sum of |x(t + lag) − x(t)| over t = first, first + stride, … */
-function variation(x: Float64Array, lag: number, first: number, stride: number): number {
-  const step = (t: number): number => Math.abs(x[t + lag] - x[t]);
-  const end = x.length - lag;
-  let total = 0;
-  let t = first;
-  for (; t + 3 * stride < end; t += 4 * stride)
-    total += step(t) + step(t + stride) + (step(t + 2 * stride) + step(t + 3 * stride));
-  for (; t < end; t += stride) total += step(t);
-  return total;
-}
+const simd = new SimdModule<{
+  addVariation(x: number, count: number, lag: number, sums: number, period: number): void;
+}>(binaries);
 
-/** The length of the curve through every `lag`-th sample, in Higuchi's normalisation, averaged over where it starts. */
-function curveLength(values: Float64Array, lag: number): number {
-  checkpoint();
+// With fewer running sums than this, each would wait for its own last addition.
+const FEWEST_SUMS = 64;
+
+/** For each lag, the length of the curve through every lag-th sample, in Higuchi's normalisation, averaged over its starts. */
+function curveLengths(values: Float64Array, maxLag: number): Float64Array {
   const { length } = values;
-  // The curves that start before `longer` have one more step than the rest, so all are summed at once and those mended.
-  const [steps, longer] = [Math.floor(length / lag) - 1, length % lag];
-  let total = variation(values, lag, 0, 1);
-  for (let first = 0; first < longer; first++) total -= variation(values, lag, first, lag) / (steps + 1);
-  return (total * (length - 1)) / steps / lag ** 3;
+  const [x, sums] = simd.scratch(length + 1, FEWEST_SUMS + 2 * maxLag);
+  x.set(values);
+  return tabulate(maxLag, (index) => {
+    checkpoint();
+    const lag = index + 1;
+    const period = 2 * lag * Math.ceil(FEWEST_SUMS / (2 * lag));
+    // A step of zero makes their number even.
+    x[length] = x[length - lag];
+    sums.fill(0, 0, period);
+    simd.functions.addVariation(x.byteOffset, 2 * Math.ceil((length - lag) / 2), lag, sums.byteOffset, period);
+    let total = 0;
+    for (let start = 0; start < lag; start++) {
+      const steps = Math.floor((length - 1 - start) / lag);
+      for (let at = start; at < period; at += lag) total += sums[at] / steps;
+    }
+    return (total * (length - 1)) / lag ** 3;
+  });
 }
 
 /**
@@ -32,7 +39,7 @@ function curveLength(values: Float64Array, lag: number): number {
 export function higuchiDimension(data: SeriesInput, options: { maxLag?: number } = {}): number {
   const { maxLag } = readOptions('higuchiDimension', options, { maxLag: is.integer(2).or(10) });
   const values = samplesOf('higuchiDimension', data, 2 * maxLag);
-  const lengths = tabulate(maxLag, (index) => curveLength(values, index + 1));
+  const lengths = curveLengths(values, maxLag);
   const period = lengths.indexOf(0) + 1;
   if (period > 0) {
     const cause = period === 1 ? 'is constant' : `repeats every ${period} samples`;
