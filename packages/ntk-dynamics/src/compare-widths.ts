@@ -17,7 +17,7 @@ import {
 import { empiricalNtk } from './finite/empirical-kernels.js';
 import { hasOpenWidth, initialize, requireNetwork } from './finite/initialize.js';
 import { recordedSteps, trainNetwork } from './finite/train.js';
-import { kernelFlow } from './infinite/kernel-flow.js';
+import { flowsOf } from './infinite/kernel-flow.js';
 import { isMomentum, PROBLEM_RULES, type ProblemOptions, readProblem, type Supervised } from './problem.js';
 
 export interface CompareOptions extends ProblemOptions {
@@ -118,6 +118,7 @@ export function compareWidths(net: Network, data: Supervised, options: CompareOp
   const limit = net.ntk.gram(x);
   const times = recordedSteps(steps, every);
   const kernelTimes = keptTimes(times);
+  const flowFrom = flowsOf(net.ntk, data, { ...how, times: recordedSteps(steps, 1), discrete });
 
   function runOf(width: number, seed: number, kernels?: KernelMatrix[]): Record<string, Float64Array | undefined> {
     const initial = initialize(net, { inputShape: x.shape.slice(1), width, seed });
@@ -133,7 +134,7 @@ export function compareWidths(net: Network, data: Supervised, options: CompareOp
         if (kernelTimes.includes(step)) kernels?.push(kernel);
       },
     });
-    const flow = kernelFlow(net.ntk, data, { ...how, times: run.times, initial, discrete });
+    const flow = flowFrom(initial);
     const { trainLoss, testLoss, parameterDistance } = run;
     const [, gap] = extent(trainLoss.map((value, step) => Math.abs(value - flow.trainLoss[step])));
     return {

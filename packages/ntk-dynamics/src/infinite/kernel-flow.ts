@@ -28,6 +28,7 @@ import {
 } from '../problem.js';
 import { isTimes, readTimes } from '../times.js';
 import { couplingOf } from './coupling.js';
+import { Modes } from './modes.js';
 import { byIntegration, bySteps, inClosedForm } from './solvers.js';
 
 export interface FlowOptions extends ProblemOptions {
@@ -80,34 +81,7 @@ const RULES = {
   ridge: is.nonNegative.or(0),
 };
 
-/**
- * Gradient flow in function space, dz/dt = −η Θ(·, X) ∂L/∂z(X): how an infinitely wide network trains. Given a finite
- * network in place of a kernel, it takes that network's full empirical NTK.
- */
-export function kernelFlow(kernel: Kernel | FiniteNetwork, data: Supervised, options: FlowOptions = {}): Flow {
-  const { learningRate, momentum, discrete, ridge, ...settings } = readOptions('kernelFlow', options, RULES);
-  const problem = readProblem('kernelFlow', data, settings);
-  const { train, test, loss } = problem;
-  const network = kernel instanceof FiniteNetwork ? kernel : undefined;
-  if (network) requireOutputs('kernelFlow', problem, network.outputs);
-  const isClosed = loss === squaredError && momentum === undefined && !discrete;
-  const times = readTimes(
-    'kernelFlow',
-    settings.times,
-    isClosed ? undefined : 'only the plain flow of the squared error has a closed form',
-  );
-  if (discrete && !times.every((time) => Number.isInteger(time) && time <= 1e8))
-    throw new RangeError('kernelFlow: with discrete steps, times must be whole numbers up to 1e8.');
-  const start = startingOutputs(problem, settings.initial ?? network);
-  requireMemory(
-    `kernelFlow: keeping the outputs at ${times.length} times`,
-    2 * times.length * start.length,
-    'Ask for fewer times.',
-  );
-
-  const coupling = couplingOf('kernelFlow', kernel, problem, ridge);
-  const solve = isClosed ? inClosedForm : discrete ? bySteps : byIntegration;
-  const states = solve({ problem, coupling, start, times, learningRate, momentum });
+function flowOf(name: string, { train, test, loss }: Problem, times: Float64Array, states: Block): Flow {
   const size = train.y.data.length;
   const [trainStates, testStates] = test
     ? [subBlock(states, 0, 0, Infinity, size), subBlock(states, 0, size)].map((part) => copyBlock(part))
@@ -119,7 +93,7 @@ export function kernelFlow(kernel: Kernel | FiniteNetwork, data: Supervised, opt
   let trainLoss: Float64Array | undefined, testLoss: Float64Array | undefined;
   return {
     ...resultOf('flow'),
-    name: network ? `Flow, ${network.name}` : 'Infinite width',
+    name,
     lossTitle: loss.title,
     times,
     get trainLoss() {
@@ -131,4 +105,44 @@ export function kernelFlow(kernel: Kernel | FiniteNetwork, data: Supervised, opt
     trainOutputs: shaped(trainStates),
     testOutputs: test && shaped(testStates),
   };
+}
+
+/** Flows that differ only in where they start share the kernel matrix and its eigenvectors. */
+export function flowsOf(kernel: Kernel | FiniteNetwork, data: Supervised, options: FlowOptions): (initial?: FlowOptions['initial']) => Flow {
+  const { learningRate, momentum, discrete, ridge, ...settings } = readOptions('kernelFlow', options, RULES);
+  const problem = readProblem('kernelFlow', data, settings);
+  const { train, loss } = problem;
+  const network = kernel instanceof FiniteNetwork ? kernel : undefined;
+  if (network) requireOutputs('kernelFlow', problem, network.outputs);
+  const isClosed = loss === squaredError && momentum === undefined && !discrete;
+  const times = readTimes(
+    'kernelFlow',
+    settings.times,
+    isClosed ? undefined : 'only the plain flow of the squared error has a closed form',
+  );
+  if (discrete && !times.every((time) => Number.isInteger(time) && time <= 1e8))
+    throw new RangeError('kernelFlow: with discrete steps, times must be whole numbers up to 1e8.');
+  requireMemory(
+    `kernelFlow: keeping the outputs at ${times.length} times`,
+    2 * times.length * problem.allInputs.shape[0] * train.y.columns,
+    'Ask for fewer times.',
+  );
+
+  const solve = isClosed ? inClosedForm : discrete ? bySteps : byIntegration;
+  const name = network ? `Flow, ${network.name}` : 'Infinite width';
+  let coupling: Block | undefined, modes: Modes | undefined;
+  const modesOf = (matrix: Block): Modes => (modes ??= new Modes(matrix));
+  return (initial = settings.initial ?? network) => {
+    const start = startingOutputs(problem, initial);
+    coupling ??= couplingOf('kernelFlow', kernel, problem, ridge);
+    return flowOf(name, problem, times, solve({ problem, coupling, modesOf, start, times, learningRate, momentum }));
+  };
+}
+
+/**
+ * Gradient flow in function space, dz/dt = −η Θ(·, X) ∂L/∂z(X): how an infinitely wide network trains. Given a finite
+ * network in place of a kernel, it takes that network's full empirical NTK.
+ */
+export function kernelFlow(kernel: Kernel | FiniteNetwork, data: Supervised, options: FlowOptions = {}): Flow {
+  return flowsOf(kernel, data, options)();
 }

@@ -13,11 +13,12 @@ import {
 } from '@bochner/numerics';
 import { blowUpError, gramEigenvalue, hasBlownUp } from '../learning-rate.js';
 import type { Problem } from '../problem.js';
-import { Modes } from './modes.js';
+import type { Modes } from './modes.js';
 
 export interface Dynamics {
   problem: Problem;
   coupling: Block;
+  modesOf(coupling: Block): Modes;
   start: Float64Array;
   times: Float64Array;
   learningRate: number;
@@ -42,8 +43,8 @@ function forceOf(
   ];
 }
 
-export function inClosedForm({ problem: { train }, coupling, start, times, learningRate }: Dynamics): Block {
-  const modes = new Modes(coupling);
+export function inClosedForm({ problem: { train }, coupling, modesOf, start, times, learningRate }: Dynamics): Block {
+  const modes = modesOf(coupling);
   const columns = start.length / coupling.rows;
   const residuals = train.y.data.map((target, index) => target - start[index]);
   const components = multiply(modes.vectors, block(coupling.columns, columns, residuals));
