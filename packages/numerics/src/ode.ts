@@ -36,6 +36,7 @@ const QUARTIC = [
   69997945 / 29380423,
 ];
 const MAX_STEPS = 1e6;
+const STEPS_TO_JUDGE_BY = 5000;
 
 /** into ← `own` · state + step · Σ weights · slopes, for the rows [state, …slopes] of `basis`. */
 function combine(into: Float64Array, basis: Block, own: number, step: number, weights: number[]): void {
@@ -85,7 +86,8 @@ export function solveOde(
       report(time / end);
       const isLast = step >= end - time;
       if (isLast) step = end - time;
-      if (attempt === MAX_STEPS || !(time + step > time)) {
+      const isHopeless = attempt > STEPS_TO_JUDGE_BY && (attempt * end) / time > 1000 * MAX_STEPS;
+      if (attempt === MAX_STEPS || isHopeless || !(time + step > time)) {
         throw new RangeError(
           `${label}: the solution blows up or is too stiff at time ${time.toPrecision(4)}. Ask for earlier times.`,
         );

@@ -136,6 +136,7 @@ function chooseModels(
 ) {
   const isNoiseFitted = noiseVariance === undefined;
   const spread = dot(data.y.data, data.y.data) / data.y.data.length;
+  if (spread === Infinity) throw new RangeError('gpRegression: the targets are too large to square. Rescale them.');
   const given: Model = { kernel, amplitude: 1, noiseVariance: noiseVariance ?? 1e-6 * (spread || 1) };
   const priors = priorsOf(wanted, given, isNoiseFitted, spread);
   const named = [...fit, ...Object.keys(priors)];

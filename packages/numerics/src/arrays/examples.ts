@@ -8,8 +8,8 @@ export type Label = number | string;
 export function pickRows({ data, shape }: NDArray, indices: ArrayLike<number>): NDArray {
   const size = data.length / shape[0];
   const picked = zeros([indices.length, ...shape.slice(1)]);
-  for (let row = 0; row < indices.length; row++)
-    picked.data.set(data.subarray(indices[row] * size, (indices[row] + 1) * size), row * size);
+  for (let row = 0, to = 0; row < indices.length; row++)
+    for (let from = indices[row] * size, end = from + size; from < end; ) picked.data[to++] = data[from++];
   return picked;
 }
 
