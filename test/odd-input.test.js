@@ -72,10 +72,14 @@ const KERNELS = ['squaredExponential', 'matern', 'rationalQuadratic', 'periodic'
 const ON_EXAMPLES = {
   ...Object.fromEntries(KERNELS.map((name) => [name, (x) => b[name]().gram(x)])),
   ...Object.fromEntries(
-    ['relu', 'erf', 'tanh', 'gelu', 'sign', 'sin'].map((name) => [name, (x) => b.mlp({ hiddenLayers: 2, activation: b[name]() }).kernels(x)]),
+    ['relu', 'erf', 'tanh', 'gelu', 'sign', 'sin'].map((name) => [
+      name,
+      (x) => b.mlp({ hiddenLayers: 2, activation: b[name]() }).kernels(x),
+    ]),
   ),
   gpRegression: (x) => b.gpRegression(b.matern(), data(x)).predict(x),
-  'gpRegression, iterative': (x) => b.gpRegression(net.ntk, data(x), { noiseVariance: 0.1, solver: 'iterative' }).predict(x),
+  'gpRegression, iterative': (x) =>
+    b.gpRegression(net.ntk, data(x), { noiseVariance: 0.1, solver: 'iterative' }).predict(x),
   'gpRegression, as targets': (y) => b.gpRegression(b.matern(), { x: rows, y }).predict(rows),
   gpClassification: (x) => b.gpClassification(net.nngp, labelled(x)).predict(x),
   samplePrior: (x) => b.samplePrior(net.nngp, x),
@@ -95,7 +99,8 @@ const ON_EXAMPLES = {
   'plot of a matrix': (x) => b.plot(net.ntk.gram(x)).description,
 };
 
-const ENGINE_FAULT = /Cannot read prop|is not a function|is not iterable|Invalid (typed )?array length|out of bounds|unreachable|call stack|do not fit together|(?<!with )NaN|Cannot destructure/;
+const ENGINE_FAULT =
+  /Cannot read prop|is not a function|is not iterable|Invalid (typed )?array length|out of bounds|unreachable|call stack|do not fit together|(?<!with )NaN|Cannot destructure/;
 
 function holdsNaN(value) {
   if (typeof value === 'string') return value.includes('NaN');
@@ -107,7 +112,9 @@ function faultsOf(call, inputs) {
     try {
       return holdsNaN(call(input)) ? [`${name}: NaN`] : [];
     } catch ({ message }) {
-      return ENGINE_FAULT.test(name.includes('NaN') ? message.replace('NaN', '') : message) ? [`${name}: ${message}`] : [];
+      return ENGINE_FAULT.test(name.includes('NaN') ? message.replace('NaN', '') : message)
+        ? [`${name}: ${message}`]
+        : [];
     }
   });
 }

@@ -30,25 +30,14 @@ test('uneven times go to Lomb-Scargle, whose interval has the width that theory 
   expect(Number(/false-alarm probability of (\S+)/.exec(stdout)[1])).toBeGreaterThan(0.01);
 });
 
-test('a range far below the rate is fitted after resampling, and the fit can be loaded', async () => {
+test('a tone far below the rate is found, and the fit can be loaded', async () => {
   const path = write(
     'fast.txt',
     Array.from(noise, (value, row) => Math.sin((2 * Math.PI * 10 * row) / 1000) + value).join('\n'),
   );
   const out = write('fit.json');
-  const { frequency, warnings } = await peakOf(
-    path,
-    '--fs',
-    '1000',
-    '--time-unit',
-    's',
-    '--frequency',
-    '5,20',
-    '--out',
-    out,
-  );
+  const { frequency } = await peakOf(path, '--fs', '1000', '--time-unit', 's', '--frequency', '5,20', '--out', out);
   expect(frequency.median).toBeCloseTo(10, 1);
-  expect(warnings).toContain('It was resampled to 200 per second, which resolves this range better.');
   expect((await load(out)).peak({ frequency: [5, 20] }).frequency).toEqual(frequency);
 });
 

@@ -16,20 +16,18 @@ interface PsdFlags extends ReadSeriesOptions {
 
 // Beyond this share of gaps, an autoregression has too few neighbours to learn from.
 const MAX_MISSING = 0.8;
-const [RATE_OVER_RANGE, MIN_RESAMPLED] = [4, 4000];
 
 /** The reader's messages name its options, which are flags here. */
 function withFlags(message: string): string {
   return message
     .replace('Set the option dayFirst to true or false', 'Add --day-first or --month-first')
     .replace('set the option header to false', 'add --no-header')
-    .replace(/ slice\(.*\) leaves them out\./, '')
     .replace(/the option (\w+)/g, (_, name: string) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
 }
 
 async function psd(file: string, flags: PsdFlags): Promise<void> {
   const { monthFirst, order, period, frequency, level, seed, json, plot, out, ...reading } = flags;
-  const [{ readSeries }, { bayesianAr, resample, strongestTone }, { describePeaks, describeTone, plot: draw, save }] =
+  const [{ readSeries }, { bayesianAr, strongestTone }, { describePeaks, describeTone, plot: draw, save }] =
     await Promise.all([import('@bochner/datasets'), import('@bochner/spectral'), import('@bochner/views')]);
   const series = await readSeries(file, { ...reading, dayFirst: monthFirst ? false : reading.dayFirst }).catch(
     (cause: Error) => Promise.reject(new Error(withFlags(cause.message), { cause })),
@@ -55,14 +53,7 @@ async function psd(file: string, flags: PsdFlags): Promise<void> {
     if (out) await save(spectrum, out);
     return;
   }
-  // At a rate far above the range asked for, the lags would reach back too few of its cycles to tell close peaks apart.
-  const highest = frequency?.[1] ?? 1 / (period?.[0] ?? 0);
-  const factor =
-    order || missing > 0 ? 1 : Math.floor(Math.min(fs / (RATE_OVER_RANGE * highest), values.length / MIN_RESAMPLED));
-  const fitted = factor > 1 ? resample(series, { fs: fs / factor }) : series;
-  const note = `It was resampled to ${Number(fitted.fs.toPrecision(6))} per ${timeUnit ?? 'unit of time'}, which resolves this range better.`;
-  if (fitted !== series) Object.assign(fitted, { warnings: [...fitted.warnings, note] });
-  const posterior = bayesianAr(fitted, { order, seed });
+  const posterior = bayesianAr(series, { order, seed });
   const peak = posterior.peak(where);
   report(posterior.method, peak, describePeaks([peak]));
   if (plot) await save(draw(posterior, where), plot);

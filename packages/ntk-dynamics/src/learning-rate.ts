@@ -43,7 +43,8 @@ export function blowUpError(
   { learningRate, momentum = 0 }: { learningRate: number; momentum?: number },
   eigenvalue: () => number,
 ): RangeError {
-  if (step === 0) return new RangeError(`${caller}: the loss overflows before the first step. Scale the inputs and targets down.`);
+  if (step === 0)
+    return new RangeError(`${caller}: the loss overflows before the first step. Scale the inputs and targets down.`);
   const limit = problem.loss.curvature
     ? ` The stable limit of full-batch descent at the start is ${stableLimit(problem, momentum, eigenvalue()).toPrecision(3)}.`
     : '';

@@ -64,3 +64,15 @@ test('too little data is refused', () => {
   expect(() => bayesianAr([NaN, NaN, NaN])).toThrow('every sample is missing');
   expect(() => bayesianAr(whole.map((value, t) => (t % 10 ? NaN : value)))).toThrow('90% of the samples are missing');
 });
+
+test('padding at the ends does not change the fit of a smooth signal', () => {
+  const { values } = arma({ ar: [2.7607, -3.8106, 2.6535, -0.9238] }).simulate({ length: 600, seed: 1 });
+  const runs = (...levels) => levels.flatMap((level) => Array(60).fill(level));
+  const padded = bayesianAr([...runs(0), ...values, ...runs(90, 0)]);
+  expect(padded.warnings.join()).toMatch('180 constant samples');
+  expect(padded.psd({ points: 64 }).power.map(Math.log)).toAgreeWith(
+    bayesianAr(values).psd({ points: 64 }).power.map(Math.log),
+    1e-6,
+  );
+  expect(bayesianAr([...runs(0, 1), ...values, ...runs(1), ...values]).samples.missing).toBe(0);
+});

@@ -27,8 +27,6 @@ export interface TimeOptions extends FileOptions {
 
 export const TIME_RULES = { time: isColumn, fs: is.positive, timeUnit: is.text, ...FILE_RULES };
 
-const FLAT_SECONDS = 0.5;
-
 /** The time columns, and the columns of numbers beside them. `chosen` are known to be values. */
 export function sortColumns(
   table: Table,
@@ -48,17 +46,6 @@ export function sortColumns(
   const fresh = numeric.filter((column) => !times || !restatesTime(column, times));
   // A column without a name among named ones is a row counter.
   return { times, values: fresh.some(({ named }) => named) ? fresh.filter(({ named }) => named) : fresh };
-}
-
-function flatEndWarnings(values: Float64Array, { name, fs = 1 }: Column): string[] {
-  const last = values[values.length - 1];
-  const varying = values.findLastIndex((value) => value !== last) + 1;
-  const count = values.length - varying;
-  return varying > count && count > Math.max(50, FLAT_SECONDS * fs)
-    ? [
-        `The last ${count} samples of '${name}' are constant, as padding is. slice({ to: ${Number(((varying - 1) / fs).toPrecision(8))} }) leaves them out.`,
-      ]
-    : [];
 }
 
 type Axis = Pick<TimeAxis, 'fs' | 'start' | 'times' | 'arrange'> & { timeUnit?: string; warnings: string[] };
@@ -135,10 +122,7 @@ export function readChannels(
   const deviations = errors && shared?.times && readColumns(table, [asNumbers(errors)], options)[0].values;
   return columns.map((column, index) => {
     const { values } = cells[index];
-    const warnings = [
-      ...markMissing(values, column, options),
-      ...(table.recording ? flatEndWarnings(values, column) : []),
-    ];
+    const warnings = [...markMissing(values, column, options)];
     if (!table.recording && values.every(Number.isNaN))
       throw new Error(`every value in the column '${column.name}' is missing.`);
     return seriesOn(

@@ -108,7 +108,11 @@ function flowOf(name: string, { train, test, loss }: Problem, times: Float64Arra
 }
 
 /** Flows that differ only in where they start share the kernel matrix and its eigenvectors. */
-export function flowsOf(kernel: Kernel | FiniteNetwork, data: Supervised, options: FlowOptions): (initial?: FlowOptions['initial']) => Flow {
+export function flowsOf(
+  kernel: Kernel | FiniteNetwork,
+  data: Supervised,
+  options: FlowOptions,
+): (initial?: FlowOptions['initial']) => Flow {
   const { learningRate, momentum, discrete, ridge, ...settings } = readOptions('kernelFlow', options, RULES);
   const problem = readProblem('kernelFlow', data, settings);
   const { train, loss } = problem;

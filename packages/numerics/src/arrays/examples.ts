@@ -9,7 +9,7 @@ export function pickRows({ data, shape }: NDArray, indices: ArrayLike<number>): 
   const size = data.length / shape[0];
   const picked = zeros([indices.length, ...shape.slice(1)]);
   for (let row = 0, to = 0; row < indices.length; row++)
-    for (let from = indices[row] * size, end = from + size; from < end; ) picked.data[to++] = data[from++];
+    for (let from = indices[row] * size, end = from + size; from < end;) picked.data[to++] = data[from++];
   return picked;
 }
 

@@ -1,6 +1,7 @@
 // From what the user passed to the standardised stretches that a model is fitted to.
 import { copyOf, dot, is, isList } from '@bochner/numerics';
 import { type Detrend, DETRENDS, fitTrend, removeTrend, type Trend } from '../detrend.js';
+import { paddingOf } from '../padding.js';
 import { hasGaps, requireVarying, Series, type SeriesInput, toSeries } from '../series.js';
 
 export interface ObservationOptions {
@@ -66,11 +67,18 @@ export function observe(
   const unlike = all.find((series) => series.fs !== all[0].fs);
   if (unlike)
     throw new RangeError(`${caller}: the series must share one rate, but have fs ${all[0].fs} and ${unlike.fs}.`);
-  const sources = all.map((series) => {
+  // The step into padding can hold more noise than all of a smooth signal, and would spoil the fit.
+  const paddings = all.map(({ values }) => paddingOf(values));
+  const padded = paddings.flat().reduce((count, own) => count + own);
+  const sources = all.map((series, index) => {
     requireVarying(caller, series.values);
+    const [before, after] = paddings[index];
+    const values = copyOf(series.values)
+      .fill(NaN, 0, before)
+      .fill(NaN, series.values.length - after);
     return {
-      series: new Series(copyOf(series.values), series),
-      trend: chooseTrend(series.values, detrend ?? (standardize ? 'auto' : 'none')),
+      series: new Series(values, series),
+      trend: chooseTrend(values, detrend ?? (standardize ? 'auto' : 'none')),
     };
   });
   const total = (count: (source: Source) => number): number => sources.reduce((sum, source) => sum + count(source), 0);
@@ -86,6 +94,7 @@ export function observe(
     );
   const warnings = [
     ...new Set(all.flatMap((series) => series.warnings)),
+    ...(padded > 0 ? [`${padded} constant samples at the ends were taken for padding, and left out.`] : []),
     ...(missing > MANY_MISSING ? [`${share}, so the intervals may be too narrow.`] : []),
     ...((detrend ?? 'auto') === 'auto' && sources.some(({ trend }) => trend.slope !== 0)
       ? ['A linear trend was removed.']
