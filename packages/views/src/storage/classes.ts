@@ -50,9 +50,9 @@ export const CLASSES: Record<string, StoredClass> = {
   Series: {
     type: Series,
     needs: { values: Float64Array, fs: 'number', start: 'number', warnings },
-    restore({ values, times, errors, ...about }: Fields<Series>) {
+    restore({ values, times, errors, credit, ...about }: Fields<Series> & { credit?: object }) {
       requireEqual('times and values', values.length, times?.length, errors?.length);
-      return new Series(values, about, about.warnings, times && { times, errors });
+      return Object.assign(new Series(values, about, about.warnings, times && { times, errors }), credit && { credit });
     },
   },
   Posterior: {
