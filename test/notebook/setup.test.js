@@ -56,12 +56,16 @@ test("nbconvert runs the installed kernel, and shows an explorer's still figure"
   const cells = [{ cell_type: 'code', source, metadata: {}, outputs: [], execution_count: null }];
   const metadata = { kernelspec: { name: 'bochner', display_name: 'Bochner' } };
   write(join(folder, 'note.ipynb'), JSON.stringify({ nbformat: 4, nbformat_minor: 4, metadata, cells }));
-  const exported = await run(join(programs, 'jupyter'), ['nbconvert', '--execute', '--to=html', 'note.ipynb'], {
-    env,
-    cwd: folder,
-  });
+  const exported = await run(
+    join(programs, 'jupyter'),
+    ['nbconvert', '--execute', '--to=html', '--stdout', 'note.ipynb'],
+    {
+      env,
+      cwd: folder,
+    },
+  );
   expect(exported.code, exported.stderr).toBe(0);
-  expect(readFileSync(join(folder, 'note.html'), 'utf8').match(/<img [^>]*src="data:image\/png/g)).toHaveLength(1);
+  expect(exported.stdout.match(/<img [^>]*src="data:image\/png/g)).toHaveLength(1);
 });
 
 test('removal takes only what install wrote', async () => {

@@ -4,6 +4,8 @@ import type { Publish } from './publisher.js';
 
 export function redirectStreams(publish: Publish): void {
   for (const name of ['stdout', 'stderr'] as const) {
+    // Node makes a pipe non-blocking, also for the launcher that shares it, whose output would then be cut short.
+    (process[name] as { _handle?: { setBlocking?(isBlocking: boolean): void } })._handle?.setBlocking?.(true);
     process[name].write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
       publish('stream', { name, text: Buffer.from(chunk).toString() });
       const written = rest.at(-1);
