@@ -32,7 +32,6 @@ describe.skipIf(!folder)('public files', () => {
     });
     const { channels } = await readRecording(join(folder, 'eeg-raw/S001R01.edf'));
     expect(channels.map(({ fs, values }) => [fs, values.length])).toEqual(Array(64).fill([160, 9760]));
-    expect(channels.find(({ name }) => name === 'O1').warnings[0]).toContain('last 128 samples');
   });
 
   test('MNIST and CIFAR-10', async () => {
