@@ -1,4 +1,5 @@
 import type { ReadSeriesOptions } from '@bochner/datasets';
+import type { PlotOptions, Plottable } from '@bochner/views';
 import { type Command, Option } from 'commander';
 import { toNumber, toNumbers } from './arguments.js';
 
@@ -25,10 +26,20 @@ function withFlags(message: string): string {
     .replace(/the option (\w+)/g, (_, name: string) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
 }
 
+/** With `figure` it writes the result's figure. The figures load only here, since that takes as long as a fit. */
+async function write(result: Plottable, path: string, figure?: PlotOptions): Promise<void> {
+  const { plot, save } = await import('@bochner/views');
+  await save(figure ? plot(result, figure) : result, path);
+}
+
 async function psd(file: string, flags: PsdFlags): Promise<void> {
   const { monthFirst, order, period, frequency, level, seed, json, plot, out, ...reading } = flags;
-  const [{ readSeries }, { bayesianAr, strongestTone }, { describePeaks, describeTone, plot: draw, save }] =
-    await Promise.all([import('@bochner/datasets'), import('@bochner/spectral'), import('@bochner/views')]);
+  const [{ readSeries }, { bayesianAr, strongestTone }, { describePeaks }, { describeTone }] = await Promise.all([
+    import('@bochner/datasets'),
+    import('@bochner/spectral'),
+    import('@bochner/views/wording'),
+    import('@bochner/views/tone-wording'),
+  ]);
   const series = await readSeries(file, { ...reading, dayFirst: monthFirst ? false : reading.dayFirst }).catch(
     (cause: Error) => Promise.reject(new Error(withFlags(cause.message), { cause })),
   );
@@ -49,15 +60,15 @@ async function psd(file: string, flags: PsdFlags): Promise<void> {
     const { spectrum, ...summary } = tone;
     const note = timeUnit ? '' : '\nNote: The file does not give the unit of its times. Name it with --time-unit.';
     report(spectrum.method, summary, describeTone(tone) + note);
-    if (plot) await save(draw(spectrum, { period, frequency }), plot);
-    if (out) await save(spectrum, out);
+    if (plot) await write(spectrum, plot, { period, frequency });
+    if (out) await write(spectrum, out);
     return;
   }
   const posterior = bayesianAr(series, { order, seed });
   const peak = posterior.peak(where);
   report(posterior.method, peak, describePeaks([peak]));
-  if (plot) await save(draw(posterior, where), plot);
-  if (out) await save(/\.(csv|npy)$/i.test(out) ? posterior.psd({ level }) : posterior, out);
+  if (plot) await write(posterior, plot, where);
+  if (out) await write(/\.(csv|npy)$/i.test(out) ? posterior.psd({ level }) : posterior, out);
 }
 
 export function addPsd(program: Command): void {

@@ -98,3 +98,9 @@ test.each(['relu NTK', 'tanh NTK', 'pooled NTK', 'matern', 'combination'])(
     expect(kernel.gram(x, z)).toAgreeWith(inBlocks, 1e-9);
   },
 );
+
+test.each([1e-3, 0.7, 1e9])('the rational quadratic with alpha %d follows its formula at every scale', (alpha) => {
+  const x = Array.from({ length: 61 }, (_, index) => 1.9 ** (index - 30));
+  const expected = x.map((r) => Math.exp(-alpha * Math.log1p((r * r) / (2 * alpha))));
+  expect(b.rationalQuadratic({ alpha }).gram([0], x).data).toAgreeWith(expected, 1e-14);
+});

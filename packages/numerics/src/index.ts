@@ -78,7 +78,6 @@ export { argsort } from './statistics/argsort.js';
 export { laggedProducts } from './statistics/lagged-products.js';
 export { chiSquareTail, erf, logGamma, normalQuantile } from './special.js';
 export { TriangularMap } from './linalg/triangular-map.js';
-export { exponentiate } from './arrays/elementwise.js';
 export { laplaceFactor } from './sampling/metric.js';
 export { largestEigenvalue } from './linalg/lanczos.js';
 export { repeatedProduct } from './linalg/repeated-product.js';

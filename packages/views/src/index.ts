@@ -5,5 +5,3 @@ export { type Bundle, toBundle } from './output/bundle.js';
 export * from './explorers/index.js';
 export * from './storage/index.js';
 export { plot, type Plottable } from './plot.js';
-export { describeTone } from './tone-wording.js';
-export { describePeaks } from './wording.js';

@@ -1,7 +1,9 @@
 // Kernels that depend on the distance r between the inputs alone, measured in length scales.
-import { block, type Block, type Examples, exponentiate, rowOf, tabulate, zeros } from '@bochner/numerics';
+import { block, type Block, copyBlock, type Examples, rowOf, rowsOf, SimdModule, squaredDistance, tabulate, transpose, zeros } from '@bochner/numerics';
 import type { KernelType, Prepared, Span } from '../engine/blocks.js';
 import { innerProducts, productCost, sharedRows, squaredNorms } from '../engine/inner-products.js';
+import { even } from '../engine/strip.js';
+import { binaries } from '../generated/stationary.js';
 import { MaternTable } from './matern.js';
 
 type Shape =
@@ -19,30 +21,26 @@ interface Points extends Prepared {
   norms: Float64Array[];
 }
 
-const FEW_DIMENSIONS = 4;
+const FEW_DIMENSIONS = 8;
 // Below this share of the squared norms, a distance taken from inner products has lost too many digits.
 const NEAR = 1e-4;
 
+type Name = 'directSquares' | 'addNorms' | 'squaredExponential' | 'matern' | 'rationalQuadratic';
+
+const simd = new SimdModule<Record<Name, (...numbers: number[]) => number>>(binaries);
+
 let lastTable: { nu: number; table: MaternTable } | undefined;
 
-function applyMatern(squares: Float64Array, nu: number): void {
-  if (![0.5, 1.5, 2.5].includes(nu)) {
-    if (lastTable?.nu !== nu) lastTable = { nu, table: new MaternTable(nu) };
-    for (let i = 0; i < squares.length; i++) squares[i] = lastTable.table.at(squares[i]);
-    return;
+/** Turns squared distances, in WebAssembly memory, into the kernel's values. */
+function applyProfile(squares: Float64Array, shape: Stationary): void {
+  const [{ functions }, { byteOffset, length }, { variance }] = [simd, squares, shape];
+  if (shape.profile === 'rationalQuadratic') functions.rationalQuadratic(byteOffset, length, variance, shape.alpha);
+  else if (shape.profile !== 'matern') functions.squaredExponential(byteOffset, length, variance);
+  else if ([0.5, 1.5, 2.5].includes(shape.nu)) functions.matern(byteOffset, length, variance, shape.nu);
+  else {
+    if (lastTable?.nu !== shape.nu) lastTable = { nu: shape.nu, table: new MaternTable(shape.nu) };
+    for (let i = 0; i < length; i++) squares[i] = variance * lastTable.table.at(squares[i]);
   }
-  for (let i = 0; i < squares.length; i++) squares[i] = Math.min(1e4, Math.sqrt(2 * nu * squares[i]));
-  const decays = exponentiate(squares.slice(), -1);
-  const [linear, quadratic] = [Number(nu > 1), Number(nu > 2) / 3];
-  for (let i = 0; i < squares.length; i++)
-    squares[i] = (1 + squares[i] * (linear + quadratic * squares[i])) * decays[i];
-}
-
-function applyProfile(squares: Float64Array, shape: Shape): void {
-  if (shape.profile === 'matern') return applyMatern(squares, shape.nu);
-  if (shape.profile !== 'rationalQuadratic') return void exponentiate(squares, -0.5);
-  for (let i = 0; i < squares.length; i++) squares[i] = Math.log1p(squares[i] / (2 * shape.alpha));
-  exponentiate(squares, -shape.alpha);
 }
 
 /** The inputs about `centre`, in length scales. A periodic kernel is a squared exponential of points on circles. */
@@ -70,25 +68,29 @@ function scaled(description: Stationary, inputs: Block, centre: Float64Array): B
   return result;
 }
 
-function squaredDistances({ inputs, norms }: Points, rows: Span, columns: Span, onDiagonal: boolean): Block {
-  const [left, right] = [inputs[rows.set].data, inputs[columns.set].data];
-  const size = inputs[0].columns;
+function fill({ description, inputs, norms }: Points, rows: Span, columns: Span, onDiagonal: boolean): Block[] {
+  const [left, right] = [rows, columns].map(({ set, first, count }) => rowsOf(inputs[set], first, count));
+  const [size, stride] = [left.columns, even(columns.count)];
   const isDirect = size <= FEW_DIMENSIONS;
-  const squares = isDirect
-    ? block(rows.count, columns.count, new Float64Array(rows.count * columns.count))
-    : innerProducts(inputs, rows, columns, onDiagonal, -2);
-  const [rowNorms, columnNorms, { data }] = [norms[rows.set], norms[columns.set], squares];
-  for (let i = rows.first, at = 0; i < rows.first + rows.count; i++) {
-    for (let j = columns.first; j < columns.first + columns.count; j++, at++) {
-      const both = rowNorms[i] + columnNorms[j];
-      if (!isDirect && (data[at] += both) > NEAR * both) continue;
-      let total = 0;
-      for (let k = 0; k < size; k++)
-        total += (left[i * size + k] - right[j * size + k]) * (left[i * size + k] - right[j * size + k]);
-      data[at] = total;
-    }
+  const [data, points, others] = simd.scratch(rows.count * stride, isDirect ? rows.count * size : 0, (isDirect ? size : 1) * stride);
+  const values = { data, rows: rows.count, columns: columns.count, stride };
+  if (isDirect) {
+    copyBlock(left, block(rows.count, size, points));
+    transpose(right, { data: others, rows: size, columns: columns.count, stride });
+  } else {
+    innerProducts(inputs, rows, columns, onDiagonal, -2, values);
+    others.set(norms[columns.set].subarray(columns.first, columns.first + columns.count));
   }
-  return squares;
+  const { directSquares, addNorms } = simd.functions;
+  for (let i = 0; i < rows.count; i++) {
+    const row = data.subarray(i * stride, i * stride + (onDiagonal ? i : columns.count));
+    if (isDirect) directSquares(row.byteOffset, row.length, points.byteOffset + 8 * i * size, others.byteOffset, 8 * stride, size);
+    else if (addNorms(row.byteOffset, row.length, norms[rows.set][rows.first + i], others.byteOffset, NEAR)) {
+      for (let j = row.indexOf(-1); j >= 0; j = row.indexOf(-1, j + 1)) row[j] = squaredDistance(rowOf(left, i), rowOf(right, j));
+    }
+    applyProfile(row, description);
+  }
+  return [values];
 }
 
 export const stationaryType: KernelType<Stationary, Points> = {
@@ -102,16 +104,8 @@ export const stationaryType: KernelType<Stationary, Points> = {
       inputs,
       norms: inputs.map(squaredNorms),
       diagonals,
-      nanosecondsPerEntry: 8 + productCost(inputs[0]),
+      nanosecondsPerEntry: 3 + productCost(inputs[0]),
     };
   },
-
-  fill(points, rows, columns, onDiagonal) {
-    const values = squaredDistances(points, rows, columns, onDiagonal);
-    const { data } = values;
-    const { variance } = points.description;
-    applyProfile(data, points.description);
-    if (variance !== 1) for (let i = 0; i < data.length; i++) data[i] *= variance;
-    return [values];
-  },
+  fill,
 };

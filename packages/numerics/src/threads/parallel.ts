@@ -144,7 +144,9 @@ export function repeatedTiles<Input>(
     return job;
   };
   const workload = { label, tiles, nanoseconds };
-  return () => dispatch(task, input, workload, openJob);
+  let runs = 0;
+  // The first run needs a message, and may be the only one.
+  return () => dispatch(task, input, workload, runs++ > 0 || isWorthThreads(nanoseconds) ? openJob : undefined);
 }
 
 /** Runs a call that has no checkpoints. A long one goes to a worker, so that an interrupt can leave it behind. */

@@ -1,4 +1,4 @@
-import { block, NDArray, readOptions, type Result, resultOf, rowOf, transpose } from '@bochner/numerics';
+import { addScaled, block, NDArray, place, readOptions, type Result, resultOf, rowOf } from '@bochner/numerics';
 import { type SeriesInput, type Units, unitsOf } from '../series.js';
 import { scalePower } from './segment.js';
 import { SEGMENT_RULES, type SegmentOptions, segmentsOf, squaredSegments } from './segmenting.js';
@@ -31,11 +31,12 @@ export function spectrogram(data: SeriesInput, options: SegmentOptions = {}): Sp
     warnings,
   } = segments;
   const squares = squaredSegments(segments, 'each');
-  const scaled = (row: number): ReturnType<typeof scalePower> =>
-    scalePower(rowOf(squares, row), framing, { ...settings, fs: source.fs });
-  const { frequency } = scaled(0);
-  const byTime = block(starts.length, frequency.length);
-  starts.forEach((_, row) => rowOf(byTime, row).set(scaled(row).power));
+  const byBin = place(squares, block(squares.columns, starts.length), { transposed: true });
+  // The scaling is linear, and the same for every segment.
+  const { frequency, power: factors } = scalePower(new Float64Array(byBin.rows).fill(1), framing, { ...settings, fs: source.fs });
+  const power = block(frequency.length, starts.length);
+  const zero = frequency.indexOf(0);
+  factors.forEach((factor, index) => addScaled(rowOf(power, index), factor, rowOf(byBin, Math.abs(index - zero))));
   return {
     ...resultOf('spectrogram', warnings),
     name: source.name,
@@ -43,6 +44,6 @@ export function spectrogram(data: SeriesInput, options: SegmentOptions = {}): Sp
     frequency,
     time: Float64Array.from(starts, (start) => source.start + (start + framing.taper.length / 2) / source.fs),
     step: step / source.fs,
-    power: new NDArray(transpose(byTime).data, [frequency.length, starts.length]),
+    power: new NDArray(power.data, [frequency.length, starts.length]),
   };
 }
