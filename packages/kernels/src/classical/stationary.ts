@@ -1,5 +1,17 @@
 // Kernels that depend on the distance r between the inputs alone, measured in length scales.
-import { block, type Block, copyBlock, type Examples, rowOf, rowsOf, SimdModule, squaredDistance, tabulate, transpose, zeros } from '@bochner/numerics';
+import {
+  block,
+  type Block,
+  copyBlock,
+  type Examples,
+  rowOf,
+  rowsOf,
+  SimdModule,
+  squaredDistance,
+  tabulate,
+  transpose,
+  zeros,
+} from '@bochner/numerics';
 import type { KernelType, Prepared, Span } from '../engine/blocks.js';
 import { innerProducts, productCost, sharedRows, squaredNorms } from '../engine/inner-products.js';
 import { even } from '../engine/strip.js';
@@ -72,7 +84,11 @@ function fill({ description, inputs, norms }: Points, rows: Span, columns: Span,
   const [left, right] = [rows, columns].map(({ set, first, count }) => rowsOf(inputs[set], first, count));
   const [size, stride] = [left.columns, even(columns.count)];
   const isDirect = size <= FEW_DIMENSIONS;
-  const [data, points, others] = simd.scratch(rows.count * stride, isDirect ? rows.count * size : 0, (isDirect ? size : 1) * stride);
+  const [data, points, others] = simd.scratch(
+    rows.count * stride,
+    isDirect ? rows.count * size : 0,
+    (isDirect ? size : 1) * stride,
+  );
   const values = { data, rows: rows.count, columns: columns.count, stride };
   if (isDirect) {
     copyBlock(left, block(rows.count, size, points));
@@ -84,9 +100,11 @@ function fill({ description, inputs, norms }: Points, rows: Span, columns: Span,
   const { directSquares, addNorms } = simd.functions;
   for (let i = 0; i < rows.count; i++) {
     const row = data.subarray(i * stride, i * stride + (onDiagonal ? i : columns.count));
-    if (isDirect) directSquares(row.byteOffset, row.length, points.byteOffset + 8 * i * size, others.byteOffset, 8 * stride, size);
+    if (isDirect)
+      directSquares(row.byteOffset, row.length, points.byteOffset + 8 * i * size, others.byteOffset, 8 * stride, size);
     else if (addNorms(row.byteOffset, row.length, norms[rows.set][rows.first + i], others.byteOffset, NEAR)) {
-      for (let j = row.indexOf(-1); j >= 0; j = row.indexOf(-1, j + 1)) row[j] = squaredDistance(rowOf(left, i), rowOf(right, j));
+      for (let j = row.indexOf(-1); j >= 0; j = row.indexOf(-1, j + 1))
+        row[j] = squaredDistance(rowOf(left, i), rowOf(right, j));
     }
     applyProfile(row, description);
   }

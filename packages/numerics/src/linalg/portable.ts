@@ -61,6 +61,6 @@ export const portableBackend: Backend = {
   name: 'portable',
   ...halving.large,
   solveTriangular: (lower, b, form) => solveByHalves(halving, lower, b, form),
-  cholesky: (a) => choleskyByHalves(halving, a),
+  cholesky: (a) => choleskyByHalves({ ...halving, smallest: 40 }, a),
   eigen,
 };

@@ -5,49 +5,15 @@ import { block, cholesky, dot, type Random, rowOf, sum, tabulate } from '@bochne
 import { fromPartials, impulseResponse } from '../arma/levinson.js';
 import { type Candidate, logSum, logWeights } from './average.js';
 import { type ConjugateFit, fitByGram } from './conjugate.js';
+import { filteredGram, MAX_AR_ORDER, MAX_FILTER_LENGTH } from './filtered-gram.js';
 import type { LagRegression } from './lags.js';
 
 const MA_ORDERS = [1, 2];
-const MAX_AR_ORDER = 5;
-const MAX_FILTER_LENGTH = 64;
 const SMALLEST_ORDER = 12;
 const BATCH = 40;
 const MAX_BATCHES = 24;
 const ENOUGH_SAMPLES = 100;
 const HOPELESS = 12;
-
-/** The Gram matrix of lags 1 to `order` of the filtered series, and then of that series itself. */
-function filteredGram({ gram }: LagRegression, filter: Float64Array, order: number): LagRegression['gram'] {
-  const { data, rows: size } = gram;
-  const result = block(order + 1, order + 1);
-  const count = filter.length + order;
-  const across = new Float64Array(count + 3);
-  // Lag 0 is stored last.
-  const placeOf = (lag: number): number => (lag === 0 ? size : Math.min(lag, count - 1)) - 1;
-  for (let lag = 0; lag <= order; lag++) {
-    // Four sums at once, since each addition waits for the one before.
-    for (let i = 0; i < count; i += 4) {
-      const [a, b, c, d] = [size * placeOf(i), size * placeOf(i + 1), size * placeOf(i + 2), size * placeOf(i + 3)];
-      let [sumA, sumB, sumC, sumD] = [0, 0, 0, 0];
-      for (let k = 0, column = placeOf(lag); k < filter.length; column = lag + k++) {
-        sumA += filter[k] * data[a + column];
-        sumB += filter[k] * data[b + column];
-        sumC += filter[k] * data[c + column];
-        sumD += filter[k] * data[d + column];
-      }
-      across[i] = sumA;
-      across[i + 1] = sumB;
-      across[i + 2] = sumC;
-      across[i + 3] = sumD;
-    }
-    for (let other = 0; other <= order; other++) {
-      let total = 0;
-      for (let k = 0; k < filter.length; k++) total += filter[k] * across[other + k];
-      result.data[((lag + order) % (order + 1)) * (order + 1) + ((other + order) % (order + 1))] = total;
-    }
-  }
-  return result;
-}
 
 function candidateAt(partials: Float64Array, maxOrder: number, precision: number): Candidate {
   const order = Math.min(MAX_AR_ORDER, maxOrder >> 2);
@@ -65,7 +31,7 @@ function candidateAt(partials: Float64Array, maxOrder: number, precision: number
       if (last?.regression !== regression)
         last = {
           regression,
-          fit: fitByGram({ gram: filteredGram(regression, filter, order), rows: regression.rows }, prior),
+          fit: fitByGram({ gram: filteredGram(regression.gram, filter, order), rows: regression.rows }, prior),
         };
       return last.fit;
     },

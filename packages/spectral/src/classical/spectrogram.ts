@@ -33,7 +33,10 @@ export function spectrogram(data: SeriesInput, options: SegmentOptions = {}): Sp
   const squares = squaredSegments(segments, 'each');
   const byBin = place(squares, block(squares.columns, starts.length), { transposed: true });
   // The scaling is linear, and the same for every segment.
-  const { frequency, power: factors } = scalePower(new Float64Array(byBin.rows).fill(1), framing, { ...settings, fs: source.fs });
+  const { frequency, power: factors } = scalePower(new Float64Array(byBin.rows).fill(1), framing, {
+    ...settings,
+    fs: source.fs,
+  });
   const power = block(frequency.length, starts.length);
   const zero = frequency.indexOf(0);
   factors.forEach((factor, index) => addScaled(rowOf(power, index), factor, rowOf(byBin, Math.abs(index - zero))));
