@@ -22,7 +22,12 @@ export async function timeInCell(names, folder) {
 export async function timeInBrowser(names) {
   const contents = `import { timeCases } from './cases.js'; import { makeInputs } from './inputs.js';
     globalThis.time = (names) => timeCases(makeInputs(), names, 2);`;
-  const { outputFiles } = await build({ stdin: { contents, resolveDir: here('.') }, bundle: true, write: false });
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: here('.') },
+    bundle: true,
+    write: false,
+    logLevel: 'error',
+  });
   const browser = await chromium.launch({ executablePath });
   try {
     const page = await browser.newPage();
