@@ -40,10 +40,12 @@ export function hasTiles({ state, tiles }: Job): boolean {
   return Atomics.load(state, STOP) === 0 && Atomics.load(state, NEXT) < tiles;
 }
 
-/** Makes all the tiles of a finished job free again. */
-export function reopen({ state }: Job): void {
+/** Makes all the tiles of a job free again. False for one that was stopped, where a worker may still be in a tile. */
+export function reopen({ state, tiles }: Job): boolean {
+  if (Atomics.load(state, STOP) !== 0 || Atomics.load(state, DONE) < tiles) return false;
   Atomics.store(state, DONE, 0);
   Atomics.store(state, NEXT, 0);
+  return true;
 }
 
 /** Changes the count of workers that watch a standing job, or have it on its way to them. Returns the count before. */

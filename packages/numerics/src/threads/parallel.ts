@@ -139,8 +139,8 @@ export function repeatedTiles<Input>(
   if (tiles === 1) return () => task.run(input, 0);
   let job: Job | undefined;
   const openJob = (): Job => {
-    if (job && tilesDone(job) === tiles) reopen(job);
-    else job = createJob({ module: task.module, name: task.name, input, tiles, standingId: standingJobs++ });
+    if (!job || !reopen(job))
+      job = createJob({ module: task.module, name: task.name, input, tiles, standingId: standingJobs++ });
     return job;
   };
   const workload = { label, tiles, nanoseconds };
