@@ -1,5 +1,6 @@
 import {
   type ArrayInput,
+  classesOf,
   describe,
   Examples,
   is,
@@ -71,11 +72,6 @@ const RULES = {
   kind: is.oneOf(['dataset']),
   version: is.integer(1, 1),
 };
-
-/** The distinct labels, in the order that a classifier gives its columns. */
-export function classesOf(labels: Iterable<Label>): Label[] {
-  return [...new Set(labels)].sort((a, b) => (a < b ? -1 : 1));
-}
 
 /** The place of each label among `classes`. */
 export function classIndices(caller: string, labels: readonly Label[], classes: readonly Label[]): Int32Array {

@@ -14,10 +14,7 @@ export interface Session {
 const isLabel = is.either(is.text, is.number);
 const RULES = {
   epochs: is.satisfying<Epochs>('the result of epochs()', (value) => (value as Epochs)?.kind === 'epochs').needed(),
-  label: is.either(
-    isLabel,
-    is.satisfying<Session['label']>('a function', (value) => typeof value === 'function'),
-  ),
+  label: is.either(isLabel, is.function<Session['label']>()),
   group: isLabel,
 };
 

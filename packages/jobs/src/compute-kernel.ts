@@ -56,7 +56,7 @@ const RULES = {
   block: is.integer(1, 8192),
   dryRun: is.boolean.or(false),
   slurm: is.either(is.boolean, is.any<SlurmOptions>("Slurm's options")).or(false),
-  log: is.satisfying<(line: string) => void>('a function', (value) => typeof value === 'function'),
+  log: is.function<(line: string) => void>(),
 };
 
 function summary(

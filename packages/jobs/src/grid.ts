@@ -23,11 +23,6 @@ export function matrixShape({ shapes }: Pick<Grid, 'shapes'>): [rows: number, co
   return [shapes[0][0], shapes[shapes.length - 1][0]];
 }
 
-export function entryCount(grid: Pick<Grid, 'shapes'>): number {
-  const [rows, columns] = matrixShape(grid);
-  return isSymmetric(grid) ? (rows * (rows + 1)) / 2 : rows * columns;
-}
-
 function blocksAcross(grid: Grid): number {
   return Math.ceil(matrixShape(grid)[1] / grid.side);
 }

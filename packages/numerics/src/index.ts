@@ -9,7 +9,7 @@ export {
   zeros,
 } from './arrays/allocate.js';
 export { type ArrayInput, ndarray, requireFinite, toFiniteVector, toNDArray, toVector } from './arrays/convert.js';
-export { Examples, type Label, pickRows, stackRows, toExamples } from './arrays/examples.js';
+export { classesOf, Examples, type Label, pickRows, stackRows, toExamples } from './arrays/examples.js';
 export { NDArray, sizeOf } from './arrays/ndarray.js';
 export { npyBytes, npyHeader } from './arrays/npy.js';
 export {
@@ -37,6 +37,7 @@ export {
   identity,
   rowOf,
   rowsOf,
+  sharedBlock,
   subBlock,
   trianglePosition,
 } from './linalg/block.js';

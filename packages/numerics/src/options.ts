@@ -86,6 +86,7 @@ export const is = {
       pair[0] >= 0 &&
       pair[0] < pair[1],
   ),
+  function: <T>(): Optional<T> => satisfying<T>('a function', (value) => typeof value === 'function'),
   /** For a value that the caller checks itself. */
   any: <T>(expected: string): Optional<T> => satisfying<T>(expected, (value) => value !== null),
   integer: (least: number, most = Infinity): Optional<number> =>

@@ -2,8 +2,9 @@ const SHORTEST_RUN = 50;
 // A coarse or saturated sensor stands still in the middle too.
 const TIMES_LONGER = 4;
 
-function longestRun(values: Float64Array): number {
-  let longest = 0;
+/** The most equal samples in a row. */
+export function longestRun(values: Float64Array): number {
+  let longest = 1;
   for (let i = 1, run = 1; i < values.length; i++)
     longest = Math.max(longest, (run = values[i] === values[i - 1] ? run + 1 : 1));
   return longest;

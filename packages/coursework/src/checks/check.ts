@@ -33,7 +33,7 @@ export interface CheckOptions<I> {
   tolerance?: number;
 }
 
-export const isFunction = is.satisfying('a function', (value) => typeof value === 'function');
+export const isFunction = is.function();
 export const isSlips = is.satisfying(
   'an object of hints, each with a function that gives the wrong value',
   (slips) => typeof slips === 'object' && Object.values(slips ?? [0]).every((slip) => typeof slip === 'function'),

@@ -3,6 +3,7 @@ import {
   argmax,
   type ArrayInput,
   blockOf,
+  classesOf,
   describe,
   type Examples,
   isList,
@@ -13,7 +14,7 @@ import {
   toExamples,
   zeros,
 } from '@bochner/numerics';
-import { classesOf, classIndices, type Dataset, toLabels } from '../dataset.js';
+import { classIndices, type Dataset, toLabels } from '../dataset.js';
 
 interface Fields {
   labels?: ArrayLike<Label>;

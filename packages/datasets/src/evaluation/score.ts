@@ -1,5 +1,5 @@
-import { describe, type Result, resultOf, toNDArray, zeros } from '@bochner/numerics';
-import { classesOf, classIndices, type Dataset, type DatasetParts, toDataset } from '../dataset.js';
+import { classesOf, describe, type Result, resultOf, toNDArray, zeros } from '@bochner/numerics';
+import { classIndices, type Dataset, type DatasetParts, toDataset } from '../dataset.js';
 import {
   type LabelScores,
   labelScores,

@@ -1,6 +1,5 @@
 // Columns of text as labels.
-import type { Label } from '@bochner/numerics';
-import { classesOf } from '../dataset.js';
+import { classesOf, type Label } from '@bochner/numerics';
 import { cellError, type Cells } from './columns.js';
 import type { Column, Table } from './table.js';
 

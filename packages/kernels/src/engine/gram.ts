@@ -1,18 +1,17 @@
 // Whole matrices from blocks, on every thread. Of a symmetric matrix only one triangle is computed.
 import {
-  allocateShared,
   type ArrayInput,
-  block,
   type Block,
   type Examples,
   mirrorLower,
+  place,
   requireMemory,
   runTiles,
+  sharedBlock,
   subBlock,
   sum,
   type Task,
   toExamples,
-  place,
   trianglePosition,
 } from '@bochner/numerics';
 import { KernelMatrix } from '../kernel-matrix.js';
@@ -103,7 +102,7 @@ export function gramMatrices(
       Math.min(LARGEST_SIDE, Math.sqrt(TILE_NANOSECONDS / cost), Math.max(64, Math.max(height, width) / 4)) / 2,
     );
   const down = Math.ceil(height / side);
-  const matrices = names.map(() => block(height, width, allocateShared(height * width)));
+  const matrices = names.map(() => sharedBlock(height, width));
   runTiles(
     gramTask,
     { prepared, side, matrices },

@@ -3,14 +3,15 @@
 import {
   addScaled,
   allocateShared,
-  block,
   type Block,
+  block,
   type Examples,
   multiply,
   place,
   rowsOf,
   runTiles,
   share,
+  sharedBlock,
   type Task,
   threadCount,
 } from '@bochner/numerics';
@@ -70,7 +71,7 @@ export function kernelOperator(description: Description, x: Examples, bytes: num
   let isFilled = false;
   return (vectors) => {
     const tiles = Math.min(threadCount(), Math.ceil(size / SIDE));
-    const sums = Array.from({ length: tiles }, () => block(size, vectors.columns, allocateShared(vectors.data.length)));
+    const sums = Array.from({ length: tiles }, () => sharedBlock(size, vectors.columns));
     const nanoseconds = prepared.onCallingThread
       ? 0
       : (size ** 2 / 2) * (isFilled ? NS_PER_KEPT_ENTRY : prepared.nanosecondsPerEntry);

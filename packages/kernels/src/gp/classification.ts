@@ -2,6 +2,7 @@ import {
   argmax,
   type ArrayInput,
   blockOf,
+  classesOf,
   describe,
   dot,
   isList,
@@ -90,7 +91,7 @@ export function gpClassification<Class extends Label>(
   const bad = labels.findIndex((label) => typeof label !== 'string' && !Number.isFinite(label));
   if (bad >= 0)
     throw new TypeError(`gpClassification: labels[${bad}] must be a number or a string, got ${describe(labels[bad])}.`);
-  const classes = [...new Set(labels)].sort((a, b) => (a < b ? -1 : 1));
+  const classes = classesOf(labels);
   if (classes.length < 2)
     throw new RangeError(`gpClassification: every label is ${describe(labels[0])}. It takes at least two classes.`);
   const columns = new Map(classes.map((label, column) => [label, column]));

@@ -68,10 +68,7 @@ export const GP_RULES = {
 
 const RULES = {
   ...GP_RULES,
-  priorMean: is.either(
-    is.number,
-    is.satisfying<GpRegressionOptions['priorMean']>('a function', (value) => typeof value === 'function'),
-  ),
+  priorMean: is.either(is.number, is.function<GpRegressionOptions['priorMean']>()),
 };
 
 // Each step of a fit costs several factorisations, so larger sets are fitted on a random part.

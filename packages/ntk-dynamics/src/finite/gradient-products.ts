@@ -1,9 +1,8 @@
 // A dense layer's gradient is the outer product of its input and its delta, so its share of the kernel is a product of
 // two Gram matrices, and no Jacobian is ever stored.
 import {
-  allocateShared,
-  block,
   type Block,
+  block,
   multiply,
   multiplyByTranspose,
   place,
@@ -11,6 +10,7 @@ import {
   rowsOf,
   runTiles,
   share,
+  sharedBlock,
   SimdModule,
   subBlock,
   type Task,
@@ -114,7 +114,7 @@ export function gradientProducts(
       ...factors,
       input: factors.input && { ...factors.input, data: share(factors.input.data) },
     }));
-  const result = block(height * outputs, width * outputs, allocateShared(size));
+  const result = sharedBlock(height * outputs, width * outputs);
   runTiles(
     gradientProductsTask,
     {

@@ -1,14 +1,13 @@
 // Gradient descent moves the first layer only within the span of the training inputs. With fewer examples than
 // inputs, it is cheaper to train that layer in an orthonormal basis of the span. The result is the same.
 import {
-  allocateShared,
-  block,
   type Block,
   cholesky,
   copyBlock,
   multiply,
   multiplyByTranspose,
   rowsOf,
+  sharedBlock,
   solveTriangular,
 } from '@bochner/numerics';
 import type { Stage } from './stages.js';
@@ -33,7 +32,7 @@ export function inInputSpan(first: Stage, inputs: Block, count: number): SpanSta
   for (let i = 0; i < gram.data.length; i += count + 1)
     if (gram.data[i] > MAX_CANCELLATION * factor.data[i] ** 2) return undefined;
   const basis = solveTriangular(factor, copyBlock(trainInputs));
-  const change = block(count, first.weights.columns, allocateShared(count * first.weights.columns));
+  const change = sharedBlock(count, first.weights.columns);
   return {
     stage: { ...first, weights: change, offset: multiply(inputs, first.weights, { scale: first.weightScale }) },
     inputs: multiply(inputs, basis, { transposeB: true }),

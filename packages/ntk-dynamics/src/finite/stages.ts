@@ -3,8 +3,8 @@
 import { activationOf, applyActivation } from '@bochner/kernels';
 import {
   allocateShared,
-  block,
   type Block,
+  block,
   checkpoint,
   multiply,
   place,
@@ -12,6 +12,7 @@ import {
   repeatedTiles,
   rowsOf,
   share,
+  sharedBlock,
   subBlock,
   type Task,
 } from '@bochner/numerics';
@@ -50,8 +51,6 @@ const ROWS_PER_CHECKPOINT = 64;
 
 /** Products with a column of ones add a bias to each row, and sum the rows, faster than a loop. */
 const onesOf = (rows: number): Block => block(rows, 1, new Float64Array(rows).fill(1));
-
-const sharedBlock = (rows: number, columns: number): Block => block(rows, columns, allocateShared(rows * columns));
 
 export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
   let previous = { ...inputs, data: share(inputs.data) };

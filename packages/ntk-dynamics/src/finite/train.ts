@@ -60,7 +60,7 @@ const RULES = {
   momentum: isMomentum,
   batchSize: is.integer(1),
   every: is.integer(1),
-  observe: is.satisfying<TrainOptions['observe']>('a function', (value) => typeof value === 'function'),
+  observe: is.function<TrainOptions['observe']>(),
   seed: is.seed,
 };
 

@@ -1,13 +1,13 @@
 // Three ways to follow the outputs through time. Each gives a row of all the outputs for each time.
 import {
   addScaled,
-  allocateShared,
-  block,
   type Block,
+  block,
   multiply,
   repeatedProduct,
   rowOf,
   rowsOf,
+  sharedBlock,
   solveOde,
   withProgress,
 } from '@bochner/numerics';
@@ -27,11 +27,11 @@ export interface Dynamics {
 
 /** A function that sets `force` to −η Θ ∂L/∂z + keep · force at some outputs, and returns their loss. */
 function forceOf(
-  { problem: { train }, coupling, start, learningRate }: Dynamics,
+  { problem: { train }, coupling, learningRate }: Dynamics,
   keep = 0,
 ): [Float64Array, (outputs: Float64Array) => number] {
-  const gradient = block(coupling.columns, train.y.data.length / coupling.columns, allocateShared(train.y.data.length));
-  const force = block(coupling.rows, gradient.columns, allocateShared(start.length));
+  const gradient = sharedBlock(coupling.columns, train.y.data.length / coupling.columns);
+  const force = sharedBlock(coupling.rows, gradient.columns);
   const push = repeatedProduct(coupling, gradient, { into: force, scale: -learningRate * train.weight, keep });
   return [
     force.data,

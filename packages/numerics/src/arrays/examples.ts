@@ -4,6 +4,11 @@ import { NDArray } from './ndarray.js';
 
 export type Label = number | string;
 
+/** The distinct labels, in the order that data sets and classifiers give their columns. */
+export function classesOf<Class extends Label>(labels: Iterable<Class>): Class[] {
+  return [...new Set(labels)].sort((a, b) => (a < b ? -1 : 1));
+}
+
 /** The entries at these indices of the first axis. */
 export function pickRows({ data, shape }: NDArray, indices: ArrayLike<number>): NDArray {
   const size = data.length / shape[0];

@@ -1,4 +1,4 @@
-import { allocate } from '../arrays/allocate.js';
+import { allocate, allocateShared } from '../arrays/allocate.js';
 import type { NDArray } from '../arrays/ndarray.js';
 import { tabulate } from '../arrays/vectors.js';
 
@@ -12,6 +12,11 @@ export interface Block {
 
 export function block(rows: number, columns: number, data: Float64Array = allocate(rows * columns)): Block {
   return { data, rows, columns, stride: columns };
+}
+
+/** Zeros that every thread can write to, however few. */
+export function sharedBlock(rows: number, columns: number): Block {
+  return block(rows, columns, allocateShared(rows * columns));
 }
 
 export function identity(size: number): Block {

@@ -3,7 +3,7 @@ import { platform } from '#platform';
 import { allocateShared, isShared } from '../arrays/allocate.js';
 import { isWorthThreads, runTiles, runUnbroken, type Workload } from '../threads/parallel.js';
 import { backend, type ProductForm, type SolveForm, type Update } from './backend.js';
-import { block, type Block, copyBlock } from './block.js';
+import { block, type Block, copyBlock, sharedBlock } from './block.js';
 import { mirrorBy, transpose as transposeBlock } from './transpose.js';
 import { choleskyByHalves, type Halving, solveByHalves } from './blocked.js';
 import { eigenTask, productTask, solveTask, type TiledProduct } from './tasks.js';
@@ -27,9 +27,7 @@ function requireFit(holds: boolean, ...blocks: Block[]): void {
 /** Runs `work` on blocks that workers can reach, and brings the first back if it had to be copied. */
 function reachable(blocks: Block[], { nanoseconds }: Workload, work: (blocks: Block[]) => void): void {
   if (!isWorthThreads(nanoseconds)) return work(blocks);
-  const shared = blocks.map((own) =>
-    isShared(own.data) ? own : copyBlock(own, block(own.rows, own.columns, allocateShared(own.rows * own.columns))),
-  );
+  const shared = blocks.map((own) => (isShared(own.data) ? own : copyBlock(own, sharedBlock(own.rows, own.columns))));
   work(shared);
   if (shared[0] !== blocks[0]) copyBlock(shared[0], blocks[0]);
 }
@@ -143,7 +141,7 @@ export function cholesky(a: Block): boolean {
 export function symmetricEigen(matrix: Block, { vectors = true } = {}): { values: Float64Array; vectors: Block } {
   const size = matrix.rows;
   requireFit(size > 0 && size === matrix.columns, matrix);
-  const a = copyBlock(matrix, block(size, size, allocateShared(size * size)));
+  const a = copyBlock(matrix, sharedBlock(size, size));
   const values = allocateShared(size);
   const nanoseconds = size ** 3 * (backend().name === 'portable' ? 4 : 0.2);
   runUnbroken(eigenTask, { a, values, vectors }, { label: 'Eigenvalues', nanoseconds });

@@ -1,15 +1,5 @@
 // Cutting series into overlapping segments, and averaging over them on all threads.
-import {
-  allocateShared,
-  block,
-  type Block,
-  is,
-  readOptions,
-  rowOf,
-  runTiles,
-  share,
-  type Task,
-} from '@bochner/numerics';
+import { type Block, is, readOptions, rowOf, runTiles, share, sharedBlock, type Task } from '@bochner/numerics';
 import { hasGaps, type Series, type SeriesInput, toSeries } from '../series.js';
 import { binCount, FOURIER_RULES, type FourierOptions, type Framing, framingOf, SegmentTransform } from './segment.js';
 import { isWindow, windowValues } from './windows.js';
@@ -115,7 +105,7 @@ export function squaredSegments({ sources: [{ values }], framing, starts }: Segm
   const perTile = Math.ceil(SAMPLES_PER_TILE / framing.nfft);
   const perRow = rows === 'each' ? 1 : Math.max(perTile, Math.ceil(starts.length / 64));
   const [count, bins] = [Math.ceil(starts.length / perRow), binCount(framing.nfft)];
-  const sums = block(count, bins, allocateShared(count * bins));
+  const sums = sharedBlock(count, bins);
   const rowsPerTile = Math.ceil(perTile / perRow);
   runTiles(
     segmentsTask,

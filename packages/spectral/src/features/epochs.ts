@@ -1,4 +1,5 @@
 import { copyOf, extent, is, readOptions, requireMemory, type Result, resultOf } from '@bochner/numerics';
+import { longestRun } from '../padding.js';
 import { hasGaps, Series, type SeriesInput, toSeries } from '../series.js';
 
 export interface EpochOptions {
@@ -40,15 +41,6 @@ type Fault = keyof typeof FAULTS;
 // Shorter runs of equal samples come from rounding.
 const SHORTEST_FLAT = 10;
 const SLACK = 1e-6;
-
-function longestRun(values: Float64Array): number {
-  let longest = 1;
-  for (let t = 1, run = 1; t < values.length; t++) {
-    run = values[t] === values[t - 1] ? run + 1 : 1;
-    if (run > longest) longest = run;
-  }
-  return longest;
-}
 
 function faultOf(values: Float64Array, maxFlat: number, maxRange?: number): Fault | undefined {
   if (hasGaps(values)) return 'gap';

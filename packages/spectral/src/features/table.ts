@@ -30,14 +30,7 @@ export interface FeatureOptions {
 
 const NAMES = Object.keys(STANDARD) as FeatureName[];
 const RULES = {
-  features: is
-    .listOf(
-      is.either(
-        is.oneOf(NAMES),
-        is.satisfying<Feature>('a function', (value) => typeof value === 'function'),
-      ),
-    )
-    .or(NAMES),
+  features: is.listOf(is.either(is.oneOf(NAMES), is.function<Feature>())).or(NAMES),
   bands: isBands,
 };
 

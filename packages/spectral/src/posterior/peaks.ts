@@ -1,13 +1,12 @@
 // The median spectrum proposes peaks and divides the axis among them. Each draw then votes: it has a peak there or not.
 import {
-  allocateShared,
   argmax,
-  block,
   type Block,
   linspace,
   quantiles,
   rowOf,
   runTiles,
+  sharedBlock,
   type Task,
   transpose,
 } from '@bochner/numerics';
@@ -112,9 +111,7 @@ export function findPeaks(
     depth,
     [Math.floor(low / grid[1]), Math.ceil(high / grid[1])],
   );
-  const [frequency, power] = [0, 0].map(() =>
-    block(draws.variance.length, basins.length, allocateShared(draws.variance.length * basins.length)),
-  );
+  const [frequency, power] = [0, 0].map(() => sharedBlock(draws.variance.length, basins.length));
   runTiles(
     peaksTask,
     {

@@ -1,4 +1,6 @@
 // Arrays as text, exactly. Jupyter would save each number of a JSON list on a line of its own.
+import { npyBytes } from '@bochner/numerics';
+import { toBase64 } from '../values.js';
 
 export interface Packed {
   shape: readonly number[];
@@ -8,10 +10,6 @@ export interface Packed {
   codes?: string;
 }
 
-function toBase64({ buffer, byteOffset, byteLength }: ArrayBufferView): string {
-  return btoa(Array.from(new Uint8Array(buffer, byteOffset, byteLength), (byte) => String.fromCharCode(byte)).join(''));
-}
-
 export function fromBase64(text: string): Uint8Array {
   const letters = atob(text);
   return new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
@@ -19,11 +17,12 @@ export function fromBase64(text: string): Uint8Array {
 
 export function pack(data: Float64Array, shape: readonly number[]): Packed {
   const distinct = new Set(data);
-  if (distinct.size > 256 || 2 * distinct.size > data.length) return { shape: [...shape], values: toBase64(data) };
+  if (distinct.size > 256 || 2 * distinct.size > data.length)
+    return { shape: [...shape], values: toBase64(npyBytes(data)) };
   const codes = new Map(Array.from(distinct, (value, code) => [value, code]));
   return {
     shape: [...shape],
-    values: toBase64(Float64Array.from(distinct)),
+    values: toBase64(npyBytes(Float64Array.from(distinct))),
     codes: toBase64(Uint8Array.from(data, (value) => codes.get(value)!)),
   };
 }
