@@ -4,7 +4,8 @@ import { vi } from 'vitest';
 
 /** Starts a `bochner lab` command, and gives its address and token once it listens. */
 export async function startLab(command, args, cwd) {
-  const server = spawn(command, [...args, '--no-browser', '--expose-app-in-browser'], {
+  // Jupyter tries a port some time before it takes it, so two servers that start together would both choose 8888.
+  const server = spawn(command, [...args, '--no-browser', '--expose-app-in-browser', '--port=0'], {
     cwd,
     detached: true,
     stdio: ['ignore', 'ignore', 'pipe'],
