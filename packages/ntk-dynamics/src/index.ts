@@ -8,13 +8,9 @@ export { monteCarloKernels, type MonteCarloOptions } from './finite/monte-carlo.
 export { type Training, trainNetwork, type TrainOptions } from './finite/train.js';
 export { featureKernel, type FeatureKernel, type RkhsFunction } from './function-space/feature-kernel.js';
 export type { Point, VectorFunction } from './function-space/functions.js';
-export {
-  gradientFlow,
-  type GradientFlowOptions,
-  type Objective,
-  proximalSteps,
-  type Trajectory,
-} from './function-space/gradient-flow.js';
+export { gradientFlow, type GradientFlowOptions } from './function-space/gradient-flow.js';
+export type { Objective, Trajectory } from './function-space/objective.js';
+export { type ProximalOptions, proximalSteps } from './function-space/proximal-steps.js';
 export { kernelOperator, type KernelOperator, type ScalarFunction } from './function-space/kernel-operator.js';
 export { ntkRecursion } from './function-space/ntk-recursion.js';
 export { customRisk, type FunctionInput, risk, Risk } from './function-space/risk.js';

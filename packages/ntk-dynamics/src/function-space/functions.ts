@@ -7,8 +7,10 @@ export type Point = number | ArrayLike<number>;
 /** Your functions get each input as a vector, so one of a single variable reads `([x]) => …`. */
 export type VectorFunction = (x: Float64Array) => number | ArrayInput;
 
-export function pointOf(x: Point): Float64Array {
-  return givenVector('The input', x as number | ArrayInput);
+export function pointOf(x: Point, length?: number): Float64Array {
+  const point = givenVector('The input', x as number | ArrayInput);
+  if (point.length === (length ?? point.length)) return point;
+  throw new RangeError(`The input must have ${length} numbers, got ${point.length}.`);
 }
 
 /** The values of `f` at each input, one a row. */

@@ -2,8 +2,8 @@ import { block, type Block, copyBlock, dot, multiply, NDArray, requireMemory, ro
 import { DenseNetwork } from '../finite/dense-network.js';
 import { type FiniteNetwork, requireFiniteNetwork } from '../finite/finite-network.js';
 import { createTraces, forwardPass } from '../finite/stages.js';
-import { givenVector } from '../user-values.js';
 import { type Point, pointOf } from './functions.js';
+import { inRange } from './magnitudes.js';
 
 function scaledRows(matrix: Block, scales: Float64Array): Block {
   const scaled = copyBlock(matrix);
@@ -26,7 +26,7 @@ export function ntkRecursion(network: FiniteNetwork, x: Point, z: Point = x): ND
   );
   const size = sizeOf(network.inputShape);
   const [left, right] = [x, z].map((point) => {
-    const traces = createTraces(stages, block(1, size, givenVector('ntkRecursion: the input', pointOf(point), size)));
+    const traces = createTraces(stages, block(1, size, pointOf(point, size)));
     forwardPass(stages, traces)();
     return traces;
   });
@@ -41,6 +41,6 @@ export function ntkRecursion(network: FiniteNetwork, x: Point, z: Point = x): ND
     const own = weightScale ** 2 * dot(left[index].input.data, right[index].input.data) + biasScale ** 2;
     for (let unit = 0; unit < width; unit++) rowOf(kernel, unit)[unit] += own;
     below = kernel;
-    return new NDArray(kernel.data, [width, width]);
+    return new NDArray(inRange('ntkRecursion: the kernel', kernel.data), [width, width]);
   });
 }

@@ -6,6 +6,7 @@ import {
   type Block,
   blockOf,
   columnOf,
+  describe,
   dot,
   type Examples,
   is,
@@ -19,15 +20,18 @@ import { FiniteNetwork, inputsFor, type LayerParameters, mapArrays } from '../fi
 import { LOSS_RULES, type LossOptions, readProblem, type Supervised } from '../problem.js';
 import { givenNumber, givenVector } from '../user-values.js';
 import { valuesAt, type VectorFunction } from './functions.js';
+import { inRange } from './magnitudes.js';
 
 /** A function, a finite network, or its values at the inputs, one a row. */
 export type FunctionInput = VectorFunction | FiniteNetwork | ArrayInput;
 
-/** A real function R of functions. */
+/** A real function R of functions, from `risk` or `customRisk`. */
 export class Risk {
+  /** Where P puts its mass. */
   readonly inputs: Examples;
   readonly #evaluate: (values: Block, gradient?: Float64Array) => number;
 
+  /** @internal */
   constructor(inputs: Examples, evaluate: (values: Block, gradient?: Float64Array) => number) {
     [this.inputs, this.#evaluate] = [inputs, evaluate];
   }
@@ -41,8 +45,9 @@ export class Risk {
     );
   }
 
+  /** R[f]. */
   value(f: FunctionInput): number {
-    return this.#evaluate(this.#valuesOf(f));
+    return inRange('risk: the value', this.#evaluate(this.#valuesOf(f)));
   }
 
   /** The Fréchet derivative ∂R at `f`, by its values at the inputs. With `coordinate`, the derivative in that output alone. */
@@ -52,7 +57,10 @@ export class Risk {
     const { coordinate } = readOptions('derivative', options, { coordinate: is.integer(0, columns - 1) });
     const gradient = allocate(rows * columns);
     this.#evaluate(values, gradient);
-    const density = gradient.map((entry) => rows * entry);
+    const density = inRange(
+      'risk: the derivative',
+      gradient.map((entry) => rows * entry),
+    );
     if (coordinate === undefined) return new NDArray(density, [rows, columns]);
     return new NDArray(columnOf(block(rows, columns, density), coordinate), [rows, 1]);
   }
@@ -60,12 +68,13 @@ export class Risk {
   /** The mean of f(x) · g(x) over the inputs. */
   innerProduct(f: FunctionInput, g: FunctionInput): number {
     const [a, b] = [this.#valuesOf(f), this.#valuesOf(g)];
-    if (a.columns === b.columns) return dot(a.data, b.data) / a.rows;
+    if (a.columns === b.columns) return inRange('innerProduct: the result', dot(a.data, b.data) / a.rows);
     throw new RangeError(`innerProduct: one function has ${a.columns} outputs, and the other ${b.columns}.`);
   }
 
   /** The chain rule: the derivative of R[f_θ] in each parameter is the inner product of ∂f/∂θ with ∂R. */
   parameterGradient(network: FiniteNetwork): LayerParameters[];
+  /** The same for a model of your own, by central differences. */
   parameterGradient(
     model: (parameters: Float64Array, x: Float64Array) => number | ArrayInput,
     parameters: ArrayInput,
@@ -79,14 +88,13 @@ export class Risk {
       const pass = model.pass(inputsFor('parameterGradient: x', model, this.inputs), { trained });
       const { data } = this.derivative(new NDArray(pass.forward(), [trained, model.outputs]));
       const gradient = mapArrays(model.parameters, ({ data, shape }) => new NDArray(allocate(data.length), shape));
-      pass.addGradient(
-        data,
-        gradient.flatMap((layer) => Object.values(layer).map((array) => array.data)),
-        1 / trained,
-        0,
-      );
+      const vectors = gradient.flatMap((layer) => Object.values(layer).map((array) => array.data));
+      pass.addGradient(data, vectors, 1 / trained, 0);
+      for (const vector of vectors) inRange('parameterGradient: the gradient', vector);
       return gradient;
     }
+    if (typeof model !== 'function')
+      throw new TypeError(`parameterGradient: expected a finite network or a function, got ${describe(model)}.`);
     const point = givenVector('parameterGradient: parameters', parameters!);
     const at =
       (theta: Float64Array): VectorFunction =>
@@ -111,6 +119,8 @@ export function risk(data: Supervised, options: LossOptions = {}): Risk {
 
 /** Any risk, given as a function of the values at the inputs `x`, one a row. It is differentiated by central differences. */
 export function customRisk(x: ArrayInput, ofValues: (values: Float64Array[]) => number): Risk {
+  if (typeof ofValues !== 'function')
+    throw new TypeError(`customRisk: expected a function of the values, got ${describe(ofValues)}.`);
   return new Risk(toExamples('customRisk: x', x), ({ data, rows, columns }, gradient) => {
     const value = (flat: Float64Array): number =>
       givenNumber(

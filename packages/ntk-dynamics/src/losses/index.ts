@@ -7,16 +7,20 @@ import { squaredError } from './squared-error.js';
 
 export const LOSSES = { crossEntropy, squaredError, logistic, poisson, huber: huber() };
 
+/** The losses that are built in. */
 export type LossName = keyof typeof LOSSES;
 
 /** A name, `huber({ delta })`, or your own loss of one example, with or without its gradient. */
 export type LossInput = LossName | Loss | OwnLoss | OwnLoss['value'];
 
+const isFunction = (value: unknown): boolean => typeof value === 'function';
+
 export const isLoss = is.either(
   is.oneOf(Object.keys(LOSSES) as LossName[]),
-  is.satisfying<LossInput>('a function of outputs and targets, or { value, gradient }', (given) =>
-    [given, (given as OwnLoss)?.value, (given as Loss)?.evaluate].some((part) => typeof part === 'function'),
-  ),
+  is.satisfying<LossInput>('a function of outputs and targets, or { value, gradient }', (given) => {
+    const { value, evaluate, gradient } = (given ?? {}) as Partial<OwnLoss & Loss>;
+    return [given, value, evaluate].some(isFunction) && (gradient === undefined || isFunction(gradient));
+  }),
 );
 
 export function toLoss(input: LossInput): Loss {

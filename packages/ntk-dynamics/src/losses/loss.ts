@@ -4,10 +4,10 @@ import type { Block } from '@bochner/numerics';
 export interface Loss {
   /** What an axis calls it. */
   title: string;
-  /** Says what is wrong with these targets, if anything. */
+  /** @internal Says what is wrong with these targets, if anything. */
   objection?(targets: Block): string | undefined;
-  /** The largest second derivative in one example's outputs, which limits the learning rate. */
+  /** @internal The largest second derivative in one example's outputs, which limits the learning rate. */
   curvature?(targets: Block): number;
-  /** Returns the loss and, if asked, writes its derivative in each output. */
+  /** @internal Returns the loss and, if asked, writes its derivative in each output. */
   evaluate(outputs: Float64Array, targets: Block, gradient?: Float64Array): number;
 }

@@ -5,6 +5,7 @@ import type { Loss } from './loss.js';
 
 /** The loss of one example, from its outputs and its targets. */
 export interface OwnLoss {
+  /** The loss itself. Neither it nor the gradient may change its arguments. */
   value(outputs: Float64Array, targets: Float64Array): number;
   /** The derivative in each output. Default: central differences. */
   gradient?(outputs: Float64Array, targets: Float64Array): number | ArrayInput;

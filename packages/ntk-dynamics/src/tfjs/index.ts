@@ -19,6 +19,7 @@ export async function loadTfjs(): Promise<typeof tf> {
 
 /** Your own model as a finite network, with a copy of its parameters. A layers model runs as in inference. */
 export function fromTfjs(model: tf.LayersModel): Promise<FiniteNetwork>;
+/** A function of a batch and of parameters as a finite network, with a copy of those parameters. */
 export function fromTfjs(model: TensorFunction, options: TensorFunctionOptions): Promise<FiniteNetwork>;
 export async function fromTfjs(
   model: tf.LayersModel | TensorFunction,

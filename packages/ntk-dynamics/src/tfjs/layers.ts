@@ -13,6 +13,7 @@ import { NDArray, random, sizeOf, tabulate } from '@bochner/numerics';
 import * as tf from '@tensorflow/tfjs';
 import type { FiniteNetwork, LayerParameters } from '../finite/finite-network.js';
 import { drawWeights, nameOfWidths, readoutFeatures, scalesOf } from '../finite/weights.js';
+import { batchSizeFor, requireRoom } from './limits.js';
 import { type Apply, TensorNetwork, toTensor } from './tensor-network.js';
 import { tapsOf } from './windows.js';
 
@@ -21,12 +22,19 @@ interface Site {
   parameters: LayerParameters[];
   widths: number[];
   dropouts: number;
+  /** The numbers in all parameters, and in all layers' values for one example. */
+  counts: { parameters: number; values: number };
   width: number;
   seed: number;
 }
 
 /** An operation, and the shape of one example after it. */
 type Built = [Apply, readonly number[]];
+
+function reserve({ counts }: Site, { parameters = 0, values = 0 }): void {
+  requireRoom('initialize', 'parameters', (counts.parameters += parameters));
+  requireRoom('initialize', 'values for one example', (counts.values += values));
+}
 
 function project(h: tf.Tensor, weights: tf.Tensor, scale: number): tf.Tensor {
   const product = tf.matMul(tf.reshape(h, [-1, weights.shape[0]]), weights);
@@ -35,6 +43,7 @@ function project(h: tf.Tensor, weights: tf.Tensor, scale: number): tf.Tensor {
 
 function affine(layer: Weights, shape: readonly number[], site: Site): Built {
   const [fanIn, width, index] = [shape.at(-1)!, layer.width ?? site.width, site.parameters.length];
+  reserve(site, { parameters: (fanIn + 1) * width, values: sizeOf(shape) + sizeOf(shape.with(-1, width)) });
   site.parameters.push(drawWeights(layer, fanIn, width, random(site.seed, index)));
   site.widths.push(width);
   const { weightScale, biasScale } = scalesOf(layer, fanIn);
@@ -50,6 +59,8 @@ function attention(layer: AttentionLayer, shape: readonly number[], site: Site):
   // With the scaling 'sqrt' the scores stay random, and only a sum over many heads is normal.
   const heads = layer.scaling === 'sqrt' ? Math.round(Math.sqrt(width)) : 1;
   const depth = Math.ceil(width / heads);
+  const positions = sizeOf(shape) / fanIn;
+  reserve(site, { parameters: (3 * fanIn + width) * width, values: positions * (heads * positions + 5 * width) });
   const source = random(site.seed, index);
   const normal = (...sizes: number[]): NDArray => new NDArray(source.normals(sizeOf(sizes)), sizes);
   const [query, value] = [normal(fanIn, heads * depth), normal(fanIn, heads * depth)];
@@ -57,7 +68,6 @@ function attention(layer: AttentionLayer, shape: readonly number[], site: Site):
   const key = layer.scaling === 'sqrt' ? normal(fanIn, heads * depth) : new NDArray(query.data.slice(), query.shape);
   site.parameters.push({ query, key, value, output: normal(heads * depth, width), bias: normal(width) });
   site.widths.push(width);
-  const positions = sizeOf(shape) / fanIn;
   const mechanism = { softmax: tf.softmax, relu: tf.relu, identity: tf.clone }[layer.mechanism] as (
     scores: tf.Tensor,
   ) => tf.Tensor;
@@ -168,13 +178,14 @@ export function buildNetwork(
   layers: readonly Layer[],
   { inputShape, width, seed }: { inputShape: readonly number[]; width: number; seed: number },
 ): FiniteNetwork {
-  const site: Site = { parameters: [], widths: [], dropouts: 0, width, seed };
+  const site: Site = { parameters: [], widths: [], dropouts: 0, counts: { parameters: 0, values: 0 }, width, seed };
   const last = layers[layers.length - 1];
   const [hidden, shape] = buildLayers(layers.slice(0, -1), inputShape, site);
   const name = nameOfWidths(site.widths);
   const [head, [outputs]] = buildLayer(last, shape, site);
   return new TensorNetwork({ name, inputShape, outputs }, site.parameters, {
     apply: (x, context) => head(hidden(x, context), context),
+    batchSize: batchSizeFor(site.counts.values),
     readout: last.type === 'dense' ? { hidden, features: (values) => readoutFeatures(values, last) } : undefined,
     recipe: { layers, width },
   });

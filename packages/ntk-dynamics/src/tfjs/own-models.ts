@@ -1,11 +1,22 @@
-import { type ArrayInput, describe, is, ndarray, readOptions } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  describe,
+  is,
+  ndarray,
+  readOptions,
+  requireFinite,
+  sizeOf,
+  toNDArray,
+} from '@bochner/numerics';
 import * as tf from '@tensorflow/tfjs';
 import { type FiniteNetwork, type LayerParameters, mapArrays } from '../finite/finite-network.js';
+import { batchSizeFor, requireRoom } from './limits.js';
 import { type Apply, type Context, TensorNetwork, toTensor } from './tensor-network.js';
 
 /** A batch of outputs from a batch of inputs. No example may affect another's outputs. */
 export type TensorFunction = (x: tf.Tensor, parameters: tf.Tensor[]) => tf.Tensor;
 
+/** What `fromTfjs` needs beside a function. */
 export interface TensorFunctionOptions {
   /** The shape of one example. */
   inputShape: readonly number[];
@@ -20,6 +31,14 @@ function networkOf(
   apply: Apply,
 ): FiniteNetwork {
   if (parameters.length === 0) throw new RangeError('fromTfjs: the model has no trainable parameters.');
+  const arrays = parameters.flatMap((layer) => Object.values(layer));
+  arrays.forEach((array, index) => requireFinite(`fromTfjs: parameters[${index}]`, array));
+  requireRoom(
+    'fromTfjs',
+    'parameters',
+    arrays.reduce((total, { data }) => total + data.length, 0),
+  );
+  requireRoom('fromTfjs', 'values for one example', sizeOf(inputShape));
   const outputs = tf.tidy(() => {
     const output = apply(tf.zeros([2, ...inputShape]), { parameters: mapArrays(parameters, toTensor) } as Context);
     if (output?.shape?.[0] === 2) return output.size / 2;
@@ -27,7 +46,10 @@ function networkOf(
       `fromTfjs: the model must give one tensor with a row for each example, got ${describe(output?.shape ?? output)} for 2 examples.`,
     );
   });
-  return new TensorNetwork({ name, inputShape, outputs }, parameters, { apply });
+  return new TensorNetwork({ name, inputShape, outputs }, parameters, {
+    apply,
+    batchSize: batchSizeFor(sizeOf(inputShape)),
+  });
 }
 
 export function fromFunction(model: TensorFunction, options: TensorFunctionOptions): FiniteNetwork {
@@ -38,7 +60,7 @@ export function fromFunction(model: TensorFunction, options: TensorFunctionOptio
   return networkOf(
     'own model',
     [...inputShape],
-    parameters.map((given) => ({ value: ndarray(given) })),
+    parameters.map((given, index) => ({ value: ndarray(toNDArray(`fromTfjs: parameters[${index}]`, given)) })),
     (x, context) =>
       model(
         x,
@@ -50,8 +72,8 @@ export function fromFunction(model: TensorFunction, options: TensorFunctionOptio
 export function fromLayersModel(model: tf.LayersModel): FiniteNetwork {
   if (!Array.isArray(model?.layers))
     throw new TypeError(`fromTfjs: expected a layers model or a function, got ${describe(model)}.`);
-  const inputShape = model.inputs[0].shape.slice(1);
-  if (model.inputs.length > 1 || inputShape.includes(null))
+  const inputShape = model.inputs[0]?.shape.slice(1);
+  if (model.inputs.length !== 1 || inputShape.includes(null))
     throw new RangeError('fromTfjs: the model must have one input, of a fixed shape.');
   const trainable = new Set(model.trainableWeights);
   const variables = model.layers
@@ -61,6 +83,10 @@ export function fromLayersModel(model: tf.LayersModel): FiniteNetwork {
       ),
     )
     .filter((layer) => Object.keys(layer).length > 0);
+  let cleanup: unknown;
+  function unshadow(): void {
+    mapArrays(variables, (weight) => Reflect.deleteProperty(weight, 'read'));
+  }
   return networkOf(
     model.name,
     inputShape as number[],
@@ -70,10 +96,12 @@ export function fromLayersModel(model: tf.LayersModel): FiniteNetwork {
       variables.forEach((layer, index) =>
         Object.entries(layer).forEach(([name, weight]) => (weight.read = () => parameters[index][name])),
       );
+      // An interrupt skips `finally`.
+      cleanup ??= setTimeout(() => (cleanup = unshadow()));
       try {
         return model.apply(x, { training: false }) as tf.Tensor;
       } finally {
-        mapArrays(variables, (weight) => Reflect.deleteProperty(weight, 'read'));
+        unshadow();
       }
     },
   );

@@ -24,6 +24,7 @@ import {
   type Signature,
   vectorsOf,
 } from '../finite/finite-network.js';
+import { requireFloat32 } from './limits.js';
 
 export interface Context {
   /** The inputs as they were given, which for graphs includes the edges. */
@@ -37,13 +38,11 @@ export type Apply = (x: tf.Tensor, context: Context) => tf.Tensor;
 
 export interface TensorModel {
   apply: Apply;
+  batchSize: number;
   /** For a model that ends in a dense layer: its input, and how that becomes the features of the NNGP. */
   readout?: { hidden: Apply; features(hidden: Block): Block };
   recipe?: { layers: readonly Layer[]; width: number };
 }
-
-// Batches this small keep a wide network's intermediate tensors within the back end's memory.
-const BATCH = 64;
 
 export function toTensor({ data, shape }: Pick<NDArray, 'data' | 'shape'>): tf.Tensor {
   return tf.tensor(new Float32Array(data), [...shape]);
@@ -76,9 +75,16 @@ export class TensorNetwork extends FiniteNetwork {
   #inBatches(
     apply: Apply,
     x: Examples,
-    { count = x.shape[0], size = BATCH, noiseSeed }: { count?: number; size?: number; noiseSeed?: number },
+    {
+      count = x.shape[0],
+      size = this.#model.batchSize,
+      noiseSeed,
+    }: { count?: number; size?: number; noiseSeed?: number },
     visit: (at: (...parameters: tf.Tensor[]) => tf.Tensor, parameters: tf.Tensor[], first: number) => void,
   ): void {
+    requireFloat32(x);
+    // An interrupt within an operation leaves these raised. The engine then records nothing, and all gradients are zero.
+    Object.assign(tf.engine().state, { kernelDepth: 0, gradientDepth: 0 });
     tf.tidy(() => {
       const parameters = this.parameters.flatMap((layer) => Object.values(layer).map(toTensor));
       for (let first = 0; first < count; first += size) {
@@ -113,7 +119,7 @@ export class TensorNetwork extends FiniteNetwork {
       addGradient: (slopes, into, scale, keep) => {
         // `into` may be the parameters themselves, but every batch reads the tensors that were made before the first.
         this.#inBatches(this.#model.apply, x, { count: trained, noiseSeed }, (at, parameters, first) => {
-          const data = slopes.subarray(first * this.outputs, (first + BATCH) * this.outputs);
+          const data = slopes.subarray(first * this.outputs, (first + this.#model.batchSize) * this.outputs);
           const gradients = gradientsOf(
             at,
             parameters,
