@@ -4,9 +4,9 @@ import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'no
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ensureEnvironment } from '@bochner/notebook';
 import { random } from '@bochner/numerics';
-import { homeFolder, threads } from '@bochner/numerics/node';
+import { threads } from '@bochner/numerics/node';
+import { python } from './python.js';
 
 const START = Date.UTC(2024, 0, 1);
 const BLOCK = 100_000;
@@ -66,8 +66,6 @@ function best(command, ...args) {
 }
 
 const [rows = 1e7, ...chosen] = process.argv.slice(2).map((word) => Number(word) || word);
-const packages = { conda: ['python=3.11', 'pandas', 'pyarrow'], pip: ['pandas', 'pyarrow'] };
-const python = (await ensureEnvironment(join(homeFolder(), 'bench-files'), { pandas: packages }))('python');
 const version = execFileSync(python, ['-c', 'import pandas; print(pandas.__version__)']).toString().trim();
 console.log(`${cpus()[0].model}, ${threads()} threads, Node ${process.version}, pandas ${version}, ${rows} rows\n`);
 console.log(

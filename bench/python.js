@@ -8,6 +8,11 @@ const REQUIREMENTS = {
     pip: ['jax', 'numpyro', 'scipy', 'statsmodels'],
   },
   'the other peers': { conda: ['scikit-learn', 'pandas', 'astropy-base'], pip: ['scikit-learn', 'pandas', 'astropy'] },
+  'the readers of files': {
+    conda: ['pyarrow', 'openpyxl'],
+    pip: ['pyarrow', 'openpyxl'],
+  },
+  'the peers of figures': { conda: ['matplotlib-base'], pip: ['matplotlib'] },
 };
 
 /** A Python with all the peers, which is installed on first use. */

@@ -11,8 +11,8 @@ const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 
 export async function timeInCell(names, folder) {
   const [notebook, times] = ['cases.ipynb', 'times.json'].map((name) => join(folder, name));
-  const [cases, inputs] = ['cases.js', 'inputs.js'].map((file) => `require(${JSON.stringify(here(file))})`);
-  const source = `require('node:fs').writeFileSync(${JSON.stringify(times)}, JSON.stringify(${cases}.timeCases(${inputs}.makeInputs(), ${JSON.stringify(names)}, 2)));`;
+  const [timing, all] = ['cases.js', 'node-cases.js'].map((file) => `require(${JSON.stringify(here(file))})`);
+  const source = `require('node:fs').writeFileSync(${JSON.stringify(times)}, JSON.stringify(await ${timing}.timeCases(${all}.nodeCases(${JSON.stringify(names)}, ${JSON.stringify(folder)}), 2)));`;
   const cells = [{ cell_type: 'code', source, metadata: {}, outputs: [], execution_count: null }];
   writeFileSync(notebook, JSON.stringify({ nbformat: 4, nbformat_minor: 4, metadata: {}, cells }));
   await runNotebooks([notebook]);
@@ -20,8 +20,8 @@ export async function timeInCell(names, folder) {
 }
 
 export async function timeInBrowser(names) {
-  const contents = `import { timeCases } from './cases.js'; import { makeInputs } from './inputs.js';
-    globalThis.time = (names) => timeCases(makeInputs(), names, 2);`;
+  const contents = `import { chooseCases, timeCases } from './cases.js'; import { makeInputs } from './inputs.js';
+    globalThis.time = (names) => timeCases(chooseCases(makeInputs(), names), 2);`;
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: here('.') },
     bundle: true,

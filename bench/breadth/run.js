@@ -9,6 +9,7 @@ import { save } from 'bochner';
 import { python } from '../python.js';
 import { timeCases } from './cases.js';
 import { makeInputs } from './inputs.js';
+import { nodeCases } from './node-cases.js';
 
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
@@ -19,13 +20,14 @@ const folder = mkdtempSync(join(tmpdir(), 'bochner-bench-'));
 try {
   const inputs = makeInputs();
   for (const [name, values] of Object.entries(inputs)) await save(values, join(folder, `${name}.npy`));
-  const own = timeCases(inputs, names);
-  const sizes = JSON.stringify(Object.fromEntries(own.map(({ name, sizes }) => [name, sizes])));
+  const cases = nodeCases(names, folder, inputs);
+  // Python goes first, since it writes the files that both sides read.
   const peers = JSON.parse(
-    execFileSync(python, [fileURLToPath(new URL('usual.py', import.meta.url)), folder, sizes], {
+    execFileSync(python, [fileURLToPath(new URL('usual.py', import.meta.url)), folder, JSON.stringify(cases)], {
       stdio: ['ignore', 'pipe', 'inherit'],
     }),
   );
+  const own = await timeCases(cases);
   const interfaces = flags.everywhere && (await import('./interfaces.js'));
   const elsewhere = interfaces
     ? [await interfaces.timeInCell(names, folder), await interfaces.timeInBrowser(names)]
@@ -39,13 +41,13 @@ try {
     'Times faster',
     ...(interfaces ? ['Cell, ms', 'Browser, ms'] : []),
   ];
-  const rows = own.map(({ name, sizes, seconds }, index) => [
+  const rows = cases.map(({ name, sizes }) => [
     name,
     sizes.map((size) => size.toLocaleString('en')).join(' / '),
-    seconds.map((time) => short(1000 * time)).join(' / '),
+    own[name].map((time) => short(1000 * time)).join(' / '),
     peers[name]?.peer ?? '',
-    peers[name]?.seconds.map((time, size) => short(time / seconds[size])).join(' / ') ?? '',
-    ...elsewhere.map((times) => short(1000 * times[index].seconds[1])),
+    peers[name]?.seconds.map((time, size) => short(time / own[name][size])).join(' / ') ?? '',
+    ...elsewhere.map((times) => (times[name] ? short(1000 * times[name].at(-1)) : '')),
   ]);
   console.log([header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n'));
 } finally {

@@ -1,4 +1,4 @@
-"""Times the usual Python for the cases of cases.js, by the same rule: python usual.py FOLDER SIZES_AS_JSON"""
+"""Times the usual Python for the cases of cases.js, by the same rule: python usual.py FOLDER CASES_AS_JSON"""
 
 import importlib
 import json
@@ -7,7 +7,8 @@ import time
 import warnings
 from pathlib import Path
 
-sizes = json.loads(sys.argv[2])
+chosen = json.loads(sys.argv[2])
+sizes = {case["name"]: case["sizes"] for case in chosen}
 importlib.import_module("work")
 # peers.py reads the command line as it loads.
 sys.argv[1:] = []
@@ -16,8 +17,9 @@ sys.path.append(str(here.parent))
 warnings.simplefilter("ignore")
 
 CASES = {}
-for area in sorted((here / "areas").glob("*.py")):
-    CASES |= importlib.import_module(f"areas.{area.stem}").CASES
+for area in sorted({case["area"] for case in chosen}):
+    if (here / "areas" / f"{area}.py").exists():
+        CASES |= importlib.import_module(f"areas.{area}").CASES
 
 
 def seconds_of(work):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-pool, series = (np.load(Path(sys.argv[1]) / f"{name}.npy") for name in ("pool", "signal"))
+folder = Path(sys.argv[1])
+pool, series = (np.load(folder / f"{name}.npy") for name in ("pool", "signal"))
 rng = np.random.default_rng(0)
 
 
