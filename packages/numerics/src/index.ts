@@ -41,16 +41,11 @@ export {
   subBlock,
   trianglePosition,
 } from './linalg/block.js';
+export { reflect, type Reduction, tridiagonalize } from './linalg/eigen/reduction.js';
+export { symmetricEigen } from './linalg/eigen/symmetric.js';
+export { inverseFromFactor } from './linalg/inverse.js';
 export { transpose } from './linalg/transpose.js';
-export {
-  cholesky,
-  mirrorLower,
-  multiply,
-  multiplyByTranspose,
-  place,
-  solveTriangular,
-  symmetricEigen,
-} from './linalg/operations.js';
+export { cholesky, mirrorLower, multiply, multiplyByTranspose, place, solveTriangular } from './linalg/operations.js';
 export { type OdeOptions, solveOde } from './ode.js';
 export { describe, is, isList, type Optional, readOptions, type Rule } from './options.js';
 export { type ProgressDisplay, setProgressDisplay, withProgress } from './progress.js';

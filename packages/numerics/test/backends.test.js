@@ -34,11 +34,6 @@ const threaded = {
   rankUpdate: (into, a, form) => operations.multiplyByTranspose(a, { ...form, into }),
   solveTriangular: operations.solveTriangular,
   cholesky: operations.cholesky,
-  eigen(a, values) {
-    const solution = operations.symmetricEigen(a);
-    values.set(solution.values);
-    rowsOf(solution.vectors).forEach((vector, row) => rowOf(a, row).set(vector));
-  },
 };
 
 test.runIf(process.env.CI)('CI has a native BLAS', () => expect(loadBlas()).toBeDefined());
@@ -91,22 +86,9 @@ for (const [name, backend] of Object.entries({ portable: portableBackend, native
           ).toAgreeWith(b, 1e-12);
         }
       }
+      expect(backend.cholesky(embed(a.with(size - 1, a[size - 1].with(0, NaN))))).toBe(false);
       a[size - 1][size - 1] = -1;
       expect(backend.cholesky(embed(a))).toBe(false);
-    });
-
-    test('eigenproblem', () => {
-      const a = positiveDefinite(size);
-      const [work, values] = [embed(lowerOf(a, 123)), new Float64Array(size)];
-      backend.eigen(work, values, true);
-      const vectors = rowsOf(work);
-      expect(values).toEqual(values.slice().sort());
-      expect(
-        product(
-          transposed(vectors),
-          vectors.map((vector, k) => vector.map((entry) => entry * values[k])),
-        ),
-      ).toAgreeWith(a, 1e-12);
     });
   });
 }

@@ -1,5 +1,6 @@
 import { platform } from '#platform';
 import type { Block } from './block.js';
+import type { Tridiagonal } from './eigen/tridiagonal.js';
 import { portableBackend } from './portable.js';
 
 /** The result is `scale` times the new term plus `keep` times the old contents, which are not read if `keep` is 0. */
@@ -32,8 +33,10 @@ export interface Backend {
   copy?(from: Block, to: Block, transposed: boolean): void;
   /** a ← L, where L Lᵀ = a. False if `a` is not positive definite. */
   cholesky(a: Block): boolean;
-  /** The eigenvalues in ascending order and, if asked, the eigenvectors as the rows of `a`. */
-  eigen(a: Block, values: Float64Array, vectors: boolean): void;
+  /** Reduces `a`, of which this alone reads the upper triangle, and leaves there the reflectors of a `Reduction`. */
+  tridiagonalize(a: Block, into: Tridiagonal, scales: Float64Array): void;
+  /** Replaces the diagonal by the eigenvalues in ascending order, and `vectors`, which are zeros, by the eigenvectors as rows. */
+  tridiagonalVectors(matrix: Tridiagonal, vectors: Block): void;
 }
 
 let chosen: Backend | undefined;

@@ -1,6 +1,6 @@
 import { withProgress } from '../progress.js';
 import { block, type Block, copyBlock } from './block.js';
-import { symmetricEigen } from './operations.js';
+import { symmetricEigen } from './eigen/symmetric.js';
 
 /** A symmetric positive definite matrix, and a cheap stand-in for its inverse. Each gives a new block. */
 export interface LinearSystem {

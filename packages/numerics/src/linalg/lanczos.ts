@@ -2,7 +2,7 @@ import { addScaled, dot } from '../arrays/vectors.js';
 import { checkpoint } from '../interrupt.js';
 import { random } from '../random.js';
 import { block } from './block.js';
-import { symmetricEigen } from './operations.js';
+import { symmetricEigen } from './eigen/symmetric.js';
 
 const MAX_STEPS = 100;
 

@@ -1,12 +1,12 @@
 // Linear algebra as the other packages call it: checked, divided among threads when large, and interruptible.
 import { platform } from '#platform';
-import { allocateShared, isShared } from '../arrays/allocate.js';
-import { isWorthThreads, runTiles, runUnbroken, type Workload } from '../threads/parallel.js';
+import { isShared } from '../arrays/allocate.js';
+import { isWorthThreads, runTiles, type Workload } from '../threads/parallel.js';
 import { backend, type ProductForm, type SolveForm, type Update } from './backend.js';
 import { block, type Block, copyBlock, sharedBlock } from './block.js';
 import { mirrorBy, transpose as transposeBlock } from './transpose.js';
 import { choleskyByHalves, type Halving, solveByHalves } from './blocked.js';
-import { eigenTask, productTask, solveTask, type TiledProduct } from './tasks.js';
+import { productTask, solveTask, type TiledProduct } from './tasks.js';
 
 const NS_PER_MULTIPLICATION = 0.03;
 const NS_PER_ENTRY_READ = 0.3;
@@ -135,15 +135,4 @@ export function solveTriangular(
 export function cholesky(a: Block): boolean {
   requireFit(a.rows === a.columns, a);
   return a.rows === 0 || choleskyByHalves(halving, a);
-}
-
-/** The eigenvalues of a symmetric matrix in ascending order, and its eigenvectors as rows unless `vectors` is false. */
-export function symmetricEigen(matrix: Block, { vectors = true } = {}): { values: Float64Array; vectors: Block } {
-  const size = matrix.rows;
-  requireFit(size > 0 && size === matrix.columns, matrix);
-  const a = copyBlock(matrix, sharedBlock(size, size));
-  const values = allocateShared(size);
-  const nanoseconds = size ** 3 * (backend().name === 'portable' ? 4 : 0.2);
-  runUnbroken(eigenTask, { a, values, vectors }, { label: 'Eigenvalues', nanoseconds });
-  return { values, vectors: a };
 }

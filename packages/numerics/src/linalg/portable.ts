@@ -1,8 +1,8 @@
-import { platform } from '#platform';
 import type { Backend, SolveForm } from './backend.js';
-import { type Block, copyBlock, rowOf } from './block.js';
-import { mirrorBy } from './transpose.js';
+import type { Block } from './block.js';
 import { choleskyByHalves, type Halving, solveByHalves } from './blocked.js';
+import { portableTridiagonalVectors } from './eigen/divide-and-conquer.js';
+import { portableTridiagonalize } from './eigen/householder.js';
 import { portableProduct } from './portable-product.js';
 
 function smallCholesky({ data, rows, stride }: Block): boolean {
@@ -36,17 +36,6 @@ function substitute(lower: Block, b: Block, { side, transpose }: SolveForm): voi
   }
 }
 
-function eigen(a: Block, values: Float64Array): void {
-  const { EigenvalueDecomposition, Matrix } = platform.mlMatrix();
-  const full = copyBlock(a);
-  mirrorBy(full);
-  const solution = new EigenvalueDecomposition(Matrix.from1DArray(a.rows, a.rows, full.data), {
-    assumeSymmetric: true,
-  });
-  values.set(solution.realEigenvalues);
-  for (let row = 0; row < a.rows; row++) rowOf(a, row).set(solution.eigenvectorMatrix.getColumn(row));
-}
-
 const halving: Halving = {
   smallest: 16,
   small: { cholesky: smallCholesky, solveTriangular: substitute },
@@ -56,11 +45,12 @@ const halving: Halving = {
   },
 };
 
-/** The back end that runs anywhere: WebAssembly SIMD, and ml-matrix for the eigenproblem. */
+/** The back end that runs anywhere: WebAssembly SIMD. */
 export const portableBackend: Backend = {
   name: 'portable',
   ...halving.large,
   solveTriangular: (lower, b, form) => solveByHalves(halving, lower, b, form),
   cholesky: (a) => choleskyByHalves({ ...halving, smallest: 40 }, a),
-  eigen,
+  tridiagonalize: portableTridiagonalize,
+  tridiagonalVectors: portableTridiagonalVectors,
 };

@@ -53,9 +53,3 @@ export const solveTask: Task<{ lower: Block; b: Block; form: SolveForm; vectors:
     backend().solveTriangular(lower, rowsOf(b, tile * vectors, vectors, form.side === 'left'), form);
   },
 };
-
-export const eigenTask: Task<{ a: Block; values: Float64Array; vectors: boolean }> = {
-  module: import.meta.url,
-  name: 'eigenTask',
-  run: ({ a, values, vectors }) => backend().eigen(a, values, vectors),
-};

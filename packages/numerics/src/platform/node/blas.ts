@@ -1,9 +1,7 @@
 import type { Backend } from '../../linalg/backend.js';
 import { blasCandidates } from './blas-candidates.js';
 import { koffi } from './koffi.js';
-import { threads } from './machine.js';
-
-type Routine = (...args: unknown[]) => void;
+import { bindLapack, type Finder, type Routine } from './lapack.js';
 
 const ROW_MAJOR = 101;
 const LOWER = 122;
@@ -11,15 +9,19 @@ const NON_UNIT = 131;
 const SIDE = { left: 141, right: 142 };
 const flip = (transposed: boolean): number => (transposed ? 112 : 111);
 
-/** OpenBLAS otherwise starts threads as it loads, and they spin on the other cores. */
+// OpenBLAS otherwise starts threads as it loads, and after each call they spin on the other cores for 2²⁶ cycles or more.
+const QUIET_THREADS = { OPENBLAS_NUM_THREADS: '1', OPENBLAS_THREAD_TIMEOUT: '20' };
+
 function loadWithoutThreads(path: string): ReturnType<ReturnType<typeof koffi>['load']> {
-  const before = process.env.OPENBLAS_NUM_THREADS;
-  process.env.OPENBLAS_NUM_THREADS = '1';
+  const before = Object.keys(QUIET_THREADS).map((name) => [name, process.env[name]] as const);
+  Object.assign(process.env, QUIET_THREADS);
   try {
     return koffi().load(path);
   } finally {
-    if (before === undefined) delete process.env.OPENBLAS_NUM_THREADS;
-    else process.env.OPENBLAS_NUM_THREADS = before;
+    for (const [name, value] of before) {
+      if (value === undefined) delete process.env[name];
+      else process.env[name] = value;
+    }
   }
 }
 
@@ -32,26 +34,18 @@ function bind(path: string): Backend {
   const gemm = routine('cblas_dgemm', `int, int, int, int, int, int, double, ${matrix}, ${matrix}, double, ${matrix}`);
   const syrk = routine('cblas_dsyrk', `int, int, int, int, int, double, ${matrix}, double, ${matrix}`);
   const trsm = routine('cblas_dtrsm', `int, int, int, int, int, int, int, double, ${matrix}, ${matrix}`);
-  // Fortran takes everything by address, then the length of each string.
-  const potrf = routine('dpotrf_', 'str, int *, double *, int *, int *, size_t');
-  const syevd = routine(
-    'dsyevd_',
-    'str, str, int *, double *, int *, double *, double *, int *, int *, int *, int *, size_t, size_t',
-  );
-  const int = (value: number): Int32Array => Int32Array.of(value);
-
-  function extension(name: string, parameters: string): Routine | undefined {
+  const find: Finder = (name, parameters) => {
     try {
-      return routine(name, parameters);
+      return library.func(prefix + name, 'void', parameters);
     } catch {
       return undefined;
     }
-  }
+  };
 
   // Our own threads divide the work, and would fight the library's.
-  const setThreads = extension('openblas_set_num_threads', 'int') ?? ((): void => {});
+  const setThreads = find('openblas_set_num_threads', ['int']) ?? ((): void => {});
   setThreads(1);
-  const omatcopy = extension('cblas_domatcopy', `int, int, int, int, double, ${matrix}, ${matrix}`);
+  const omatcopy = find('cblas_domatcopy', `int, int, int, int, double, ${matrix}, ${matrix}`.split(', '));
 
   return {
     name: path,
@@ -109,36 +103,7 @@ function bind(path: string): Backend {
         b.stride,
       );
     },
-    // Fortran's upper triangle is our lower one.
-    cholesky(a) {
-      const info = int(0);
-      potrf('U', int(a.rows), a.data, int(a.stride), info, 1);
-      return info[0] === 0;
-    },
-    eigen(a, values, vectors) {
-      const n = a.rows;
-      const work = new Float64Array(vectors ? 1 + 70 * n + 2 * n * n : 1 + 70 * n);
-      const integers = new Int32Array(3 + 5 * n);
-      const info = int(0);
-      setThreads(n > 256 ? threads() : 1);
-      syevd(
-        vectors ? 'V' : 'N',
-        'U',
-        int(n),
-        a.data,
-        int(a.stride),
-        values,
-        work,
-        int(work.length),
-        integers,
-        int(integers.length),
-        info,
-        1,
-        1,
-      );
-      setThreads(1);
-      if (info[0] !== 0) throw new Error(`The eigenproblem did not converge (LAPACK code ${info[0]}).`);
-    },
+    ...bindLapack(find, setThreads),
   };
 }
 
