@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type { SlurmOptions } from '@bochner/jobs';
 import type { Kernel, MlpOptions } from '@bochner/kernels';
 import { type Command, Option } from 'commander';
@@ -30,12 +31,20 @@ async function kernelFrom({ model, nngp, hiddenLayers, activation, weightStd, bi
   return found;
 }
 
+function isSameFile(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
+}
+
 async function kernel(file: string, flags: KernelFlags): Promise<void> {
   const [{ readTable }, { computeKernel }] = await Promise.all([import('@bochner/datasets'), import('@bochner/jobs')]);
   const { out, job, block, dryRun, ignore, shape, partition, account, time, memory, cpus, tasks, retries } = flags;
   const slurm = { partition, account, time, memory, cpus, tasks, retries };
   const stray = Object.entries(slurm).find(([, value]) => value !== undefined);
   if (stray && !flags.slurm) throw new Error(`--${stray[0]} is for Slurm. Add --slurm, or leave it out.`);
+  if ([file, flags.against].some((input) => input && isSameFile(input, out)))
+    throw new Error(`${out} holds the examples. Choose another name for the matrix.`);
+  const chosen = await kernelFrom(flags);
   const read = async (path: string) => {
     const { x, features, warnings } = await readTable(path, { ignore, shape });
     console.log(
@@ -47,7 +56,7 @@ async function kernel(file: string, flags: KernelFlags): Promise<void> {
   const [rows, columns] = [await read(file), flags.against ? await read(flags.against) : undefined];
   if (rows.features && columns?.features && rows.features.join('\n') !== columns.features.join('\n'))
     throw new Error(`${file} and ${flags.against} must have the same columns, in the same order.`);
-  await computeKernel(await kernelFrom(flags), rows.x, {
+  await computeKernel(chosen, rows.x, {
     out,
     job,
     block,

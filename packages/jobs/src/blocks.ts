@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { block, type Block, npyBytes, withProgress } from '@bochner/numerics';
-import writeFileAtomic from 'write-file-atomic';
+import { removeAbandonedWrites, writeAtomically } from '@bochner/numerics/node';
 import { checksumOf, type Job, kernelOf, readInputs } from './folder.js';
 import { blockCount, isSymmetric, placeOf } from './grid.js';
 
@@ -28,7 +28,10 @@ function computeBlock(job: Job, index: number): void {
   const { top, left, rows, columns } = placeOf(job, index);
   const others = isSymmetric(job) && top === left ? undefined : readInputs(job, job.shapes.length - 1, left, columns);
   const values = npyBytes(kernelOf(job).gram(readInputs(job, 0, top, rows), others).data);
-  writeFileAtomic.sync(pathOf(job, index), Buffer.concat([values, sealOf(job, index, values)]));
+  // A block that a power cut damages fails its checksum, so there is no need to wait for the disk.
+  writeAtomically(pathOf(job, index), (write) => [values, sealOf(job, index, values)].forEach((part) => write(part)), {
+    durable: false,
+  });
 }
 
 /** Computes these blocks, but for those that another process has written meanwhile. */
@@ -50,6 +53,7 @@ export function absentBlocks(job: Job): number[] {
 
 /** Removes the blocks whose checksums do not hold, and returns how many there were. */
 export function removeDamagedBlocks(job: Job): number {
+  removeAbandonedWrites(folderOf(job));
   const absent = new Set(absentBlocks(job));
   let damaged = 0;
   withProgress('Checking blocks', (report) => {

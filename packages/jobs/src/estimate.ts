@@ -13,13 +13,15 @@ const MOST_ACROSS = 200;
 const STRIP_ENTRIES = 2 ** 25;
 const RUNTIME_BYTES = 3e8;
 
+/** What a kernel job is expected to cost. */
 export interface Estimate {
   /** Of one core, for the blocks that are still to do. */
   coreSeconds: number;
   /** The peak of a process that computes blocks. */
   memoryBytes: number;
-  /** Still to be written: in the job's folder, and as the result. */
+  /** Still to be written in the job's folder. */
   folderBytes: number;
+  /** The size of the matrix. */
   resultBytes: number;
 }
 
@@ -51,7 +53,7 @@ export function chooseSide(grid: Pick<Grid, 'shapes'>, rate: number): number {
   return Math.ceil(Math.min(wanted, LARGEST_SIDE, STRIP_ENTRIES / width, Math.max(height, width)));
 }
 
-export function estimate(grid: Grid, missing: readonly number[], rate: number): Estimate {
+export function estimate(grid: Grid, missing: readonly number[], rate: number, threadCount: number): Estimate {
   const [height, width] = matrixShape(grid);
   const entries = missing.reduce((total, index) => total + placeOf(grid, index).rows * placeOf(grid, index).columns, 0);
   const exampleSize = sizeOf(grid.shapes[0].slice(1));
@@ -60,7 +62,7 @@ export function estimate(grid: Grid, missing: readonly number[], rate: number): 
   return {
     coreSeconds: entries * rate,
     memoryBytes:
-      RUNTIME_BYTES + 8 * (3 * grid.side ** 2 + 8 * grid.side * exampleSize + 8 * threads() * positions ** 2),
+      RUNTIME_BYTES + 8 * (3 * grid.side ** 2 + 8 * grid.side * exampleSize + 8 * threadCount * positions ** 2),
     folderBytes:
       missing.length === 0 ? 0 : 8 * (entries + grid.shapes.reduce((total, shape) => total + sizeOf(shape), 0)),
     resultBytes: 8 * height * width,

@@ -1,11 +1,12 @@
 // A job's folder holds all that a task needs: job.json, the inputs as .npy files, and the blocks.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type Description, Graphs, Kernel } from '@bochner/kernels';
+import { Graphs, Kernel } from '@bochner/kernels';
 import { type Examples, NDArray, npyBytes, npyHeader, sizeOf } from '@bochner/numerics';
-import writeFileAtomic from 'write-file-atomic';
+import { writeAtomically } from '@bochner/numerics/node';
+import { lock } from 'proper-lockfile';
 import type { Grid } from './grid.js';
 import { readAt, writeNpy } from './npy-file.js';
 
@@ -13,10 +14,11 @@ const FORMAT = 'bochner-kernel-job';
 const VERSION = 1;
 const MANIFEST = 'job.json';
 const INPUT_FILES = ['rows.npy', 'columns.npy'];
+const LOCK_RETRIES = { retries: 600, factor: 1, minTimeout: 200 };
 
 /** What is to be computed. */
 export interface Subject {
-  kernel: Description;
+  kernel: Kernel['description'];
   shapes: Grid['shapes'];
   /** The SHA-256 of the values of each set of inputs. */
   checksums: string[];
@@ -70,14 +72,19 @@ export function openJob(folder: string): Job {
   if (manifest?.format !== FORMAT) throw new Error(`${path} is not a kernel job's. Choose another folder.`);
   if (manifest.version > VERSION) throw new Error(`${folder} was made by a later version of Bochner. Update it.`);
   const { kernel, shapes, checksums, side } = manifest;
+  if (!Number.isInteger(side) || side < 1)
+    throw new Error(`${path} is damaged. Remove the folder, and run this again.`);
   return { folder, kernel, shapes, checksums, side };
 }
 
 /** The job in `folder`, if there is one yet. It refuses a folder that is for anything else. */
 export function findJob(folder: string, subject: Subject): Job | undefined {
-  if (!existsSync(join(folder, MANIFEST))) {
+  const found = statSync(folder, { throwIfNoEntry: false });
+  if (found?.isFile()) throw new Error(`${folder} is a file. Choose an empty or a new folder for the job.`);
+  const names = found ? readdirSync(folder) : [];
+  if (!names.includes(MANIFEST)) {
     // The manifest's temporary file is all that a start which was cut short can have left.
-    if (!existsSync(folder) || readdirSync(folder).every((name) => name.startsWith(`${MANIFEST}.`))) return undefined;
+    if (names.every((name) => name.startsWith(`${MANIFEST}.`))) return undefined;
     throw new Error(`${folder} holds other files. Choose an empty or a new folder for the job.`);
   }
   const job = openJob(folder);
@@ -89,10 +96,26 @@ export function findJob(folder: string, subject: Subject): Job | undefined {
   return job;
 }
 
-export function createJob(folder: string, subject: Subject, side: number): Job {
-  mkdirSync(folder, { recursive: true });
-  writeFileAtomic.sync(join(folder, MANIFEST), JSON.stringify({ format: FORMAT, version: VERSION, ...subject, side }));
-  return { folder, ...subject, side };
+/** Does brief work that another command on the same folder must not do at the same time. */
+export async function exclusively<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
+  mkdirSync(dirname(folder), { recursive: true });
+  const release = await lock(folder, { realpath: false, retries: LOCK_RETRIES, onCompromised() {} });
+  try {
+    return await work();
+  } finally {
+    await release().catch(() => {});
+  }
+}
+
+/** Starts a job, or joins the one that another command has just started, whose blocks may have another side. */
+export function claimJob(folder: string, subject: Subject, side: number): Promise<Job> {
+  return exclusively(folder, () => {
+    const found = findJob(folder, subject);
+    if (found) return found;
+    mkdirSync(folder, { recursive: true });
+    writeAtomically(join(folder, MANIFEST), JSON.stringify({ format: FORMAT, version: VERSION, ...subject, side }));
+    return { folder, ...subject, side };
+  });
 }
 
 /** `count` examples of a set of inputs, from `first` on. */

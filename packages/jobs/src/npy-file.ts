@@ -1,9 +1,9 @@
 // Arrays that are too large to hold twice, or at all, go to and from their files in parts.
-import { randomUUID } from 'node:crypto';
-import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { allocateShared, npyBytes, npyHeader } from '@bochner/numerics';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { allocateShared, checkpoint, npyBytes, npyHeader } from '@bochner/numerics';
+import { writeAtomically } from '@bochner/numerics/node';
 
-const VALUES_PER_CALL = 2 ** 26;
+const VALUES_PER_CALL = 2 ** 22;
 
 /** `fill` writes the values in order. The file appears whole or not at all. */
 export function writeNpy(
@@ -11,20 +11,15 @@ export function writeNpy(
   shape: readonly number[],
   fill: (write: (values: Float64Array) => void) => void,
 ): void {
-  const partial = `${path}.${randomUUID()}.partial`;
-  const file = openSync(partial, 'wx');
-  try {
-    writeFileSync(file, npyHeader(shape));
+  writeAtomically(path, (write) => {
+    write(npyHeader(shape));
     fill((values) => {
-      for (let start = 0; start < values.length; start += VALUES_PER_CALL)
-        writeFileSync(file, npyBytes(values.subarray(start, start + VALUES_PER_CALL)));
+      for (let start = 0; start < values.length; start += VALUES_PER_CALL) {
+        checkpoint();
+        write(npyBytes(values.subarray(start, start + VALUES_PER_CALL)));
+      }
     });
-    fsyncSync(file);
-    renameSync(partial, path);
-  } finally {
-    closeSync(file);
-    rmSync(partial, { force: true });
-  }
+  });
 }
 
 /** `count` values from the byte `position` on. */

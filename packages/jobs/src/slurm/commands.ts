@@ -4,9 +4,16 @@ import { promisify } from 'node:util';
 
 const DEFAULT_ARRAY_SIZE = 1001;
 
+/** The user's settings for squeue would hide our tasks, and their thread count is not that of a task. */
+function environment(): NodeJS.ProcessEnv {
+  const kept = Object.entries(process.env).filter(([name]) => !/^(SQUEUE_|BOCHNER_THREADS$)/.test(name));
+  const { SBATCH_CLUSTERS, SLURM_CLUSTERS } = process.env;
+  return { ...Object.fromEntries(kept), SLURM_CLUSTERS: SBATCH_CLUSTERS ?? SLURM_CLUSTERS };
+}
+
 async function run(command: string, args: string[]): Promise<string> {
   try {
-    return (await promisify(execFile)(command, args)).stdout;
+    return (await promisify(execFile)(command, args, { env: environment(), maxBuffer: Infinity })).stdout;
   } catch (cause) {
     const { code, stderr, message } = cause as NodeJS.ErrnoException & { stderr?: string };
     throw new Error(
@@ -33,11 +40,18 @@ export async function arrayLimit(): Promise<number> {
 /** Submits a script with its arguments, and returns the job's id. */
 export async function submit(flags: Record<string, string | number | undefined>, script: string[]): Promise<string> {
   const given = Object.entries(flags).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
-  return (await run('sbatch', ['--parsable', ...given, ...script])).trim().split(';')[0];
+  const printed = await run('sbatch', ['--parsable', ...given, ...script]).catch((cause: Error) => {
+    // Each task of an array counts as a job against the limits of an account.
+    throw /MaxSubmit/.test(cause.message) ? new Error(`${cause.message}\nAsk for fewer tasks.`, { cause }) : cause;
+  });
+  // A site's plug-ins may print lines of their own.
+  const id = /^(\d+)(;.*)?$/m.exec(printed)?.[1];
+  if (!id) throw new Error(`sbatch gave no job's number: ${printed.trim()}`);
+  return id;
 }
 
-/** How many of the user's tasks of this name are waiting or running. */
-export async function tasksInQueue(name: string): Promise<number> {
-  const lines = await run('squeue', ['--noheader', '--me', '--all', '--array', `--name=${name}`, '--format=%i']);
-  return lines.split('\n').filter(Boolean).length;
+/** For each of the user's tasks of this name that is waiting or running, why it waits, or 'None'. */
+export async function tasksInQueue(name: string): Promise<string[]> {
+  const lines = await run('squeue', ['--noheader', '--me', '--all', '--array', `--name=${name}`, '--format=task %r']);
+  return Array.from(lines.matchAll(/^task (.*)$/gm), ([, reason]) => reason.trim());
 }

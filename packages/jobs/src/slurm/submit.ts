@@ -5,15 +5,18 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { checkpoint, is, type readOptions } from '@bochner/numerics';
-import writeFileAtomic from 'write-file-atomic';
+import { writeAtomically } from '@bochner/numerics/node';
 import { absentBlocks, removeDamagedBlocks } from '../blocks.js';
 import type { Estimate } from '../estimate.js';
-import { checksumOf, type Job } from '../folder.js';
+import { checksumOf, exclusively, type Job } from '../folder.js';
 import { blockCount } from '../grid.js';
 import { arrayLimit, submit, tasksInQueue } from './commands.js';
 
+/** How a kernel job is submitted. Slurm's `SBATCH_*` variables set anything else. */
 export interface SlurmOptions {
+  /** The partition to submit to. Default: the cluster's. */
   partition?: string;
+  /** The account to charge. Default: the cluster's. */
   account?: string;
   /** The limit of each task, as sbatch takes it. Default: three times the estimate, and five minutes. */
   time?: string;
@@ -44,6 +47,9 @@ const TASK_SECONDS = 300;
 const USUAL_MOST_TASKS = 1000;
 // Sites ask that the controller is not polled often.
 const [FIRST_POLL_MS, SLOWEST_POLL_MS] = [500, 30_000];
+const CHECKPOINT_MS = 20;
+// Why any task waits. Another reason, such as PartitionTimeLimit, may never pass.
+const USUAL_REASONS = ['None', 'Priority', 'Resources'];
 const MOST_FAILED_POLLS = 20;
 const TASK = fileURLToPath(new URL('task.js', import.meta.url));
 
@@ -67,8 +73,10 @@ async function submitRound(
 
   mkdirSync(logsOf(job), { recursive: true });
   const [script, round] = [join(logsOf(job), 'task.sh'), join(logsOf(job), `${randomUUID()}.json`)];
-  writeFileAtomic.sync(script, '#!/bin/sh\nexec "$@"\n');
-  writeFileAtomic.sync(round, JSON.stringify(shares));
+  writeAtomically(script, '#!/bin/sh\nexec "$@"\n');
+  writeAtomically(round, JSON.stringify(shares));
+  // Slurm expands % in the whole path.
+  const output = join(logsOf(job).replaceAll('%', '%%'), '%A_%a.log');
   const flags = {
     'job-name': nameOf(job),
     array: `0-${tasks - 1}`,
@@ -78,8 +86,8 @@ async function submitRound(
     partition,
     account,
     chdir: logsOf(job),
-    // Slurm expands % in the whole path.
-    output: join(logsOf(job).replaceAll('%', '%%'), '%A_%a.log'),
+    output,
+    error: output,
   };
   const id = await submit(flags, [script, process.execPath, TASK, job.folder, round]);
   log(
@@ -95,13 +103,14 @@ async function waitForQueue(job: Job, log: Log): Promise<void> {
     const queued = await tasksInQueue(nameOf(job)).catch((error: Error) => {
       if (!shown || ++failedPolls > MOST_FAILED_POLLS) throw error;
     });
-    if (queued === 0) return;
+    if (queued?.length === 0) return;
     if (queued) {
-      const line = `${blockCount(job) - absentBlocks(job).length} of ${blockCount(job)} blocks are done; tasks in the queue: ${queued}.`;
+      const reasons = [...new Set(queued)].filter((reason) => !USUAL_REASONS.includes(reason));
+      const line = `${blockCount(job) - absentBlocks(job).length} of ${blockCount(job)} blocks are done; tasks in the queue: ${queued.length}.${reasons.length > 0 ? ` Slurm holds some back: ${reasons.join(', ')}.` : ''}`;
       if (line !== shown) log(line);
       [shown, failedPolls] = [line, 0];
     }
-    for (let slept = 0; slept < wait; slept += FIRST_POLL_MS) await pause(FIRST_POLL_MS).then(checkpoint);
+    for (let slept = 0; slept < wait; slept += CHECKPOINT_MS) await pause(CHECKPOINT_MS).then(checkpoint);
   }
 }
 
@@ -124,12 +133,15 @@ export async function runOnSlurm(
   // An earlier run may have left tasks in the queue.
   await waitForQueue(job, log);
   for (let blocks = absentBlocks(job), fruitless = 0; blocks.length > 0;) {
-    const id = await submitRound(job, blocks, settings, cost, log);
+    // Another command on this folder may have been quicker.
+    const id = await exclusively(job.folder, async () =>
+      (await tasksInQueue(nameOf(job))).length > 0 ? undefined : submitRound(job, blocks, settings, cost, log),
+    );
     await waitForQueue(job, log);
     removeDamagedBlocks(job);
     const left = absentBlocks(job);
     fruitless = left.length < blocks.length ? 0 : fruitless + 1;
-    if (fruitless > settings.retries)
+    if (id && fruitless > settings.retries)
       throw new Error(`Slurm's tasks keep failing, with ${left.length} blocks to go. ${lastWords(job, id)}`);
     if (left.length > 0) log(`Blocks that are missing or damaged: ${left.length}.`);
     blocks = left;
