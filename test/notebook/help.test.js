@@ -1,9 +1,8 @@
-import { afterAll, expect, test } from 'vitest';
-import { KernelClient } from '../../packages/notebook/dist/run/client.js';
+import { expect, test } from 'vitest';
+import { startKernel } from '../support/kernel.js';
 import { temporaryFolder } from '../support/processes.js';
 
-const kernel = await KernelClient.start(temporaryFolder());
-afterAll(() => kernel.close());
+const { kernel } = await startKernel(temporaryFolder());
 await kernel.execute(
   "import { bayesianAr, mlp, welch } from 'bochner'; const fit = bayesianAr([1, 3, 2, 5], { order: 1 });",
 );

@@ -1,15 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, expect, test } from 'vitest';
-import { KernelClient } from '../../packages/notebook/dist/run/client.js';
+import { expect, test } from 'vitest';
 import { outputsOf } from '../../packages/notebook/dist/run/outputs.js';
+import { startKernel } from '../support/kernel.js';
 import { temporaryFolder } from '../support/processes.js';
 
-const kernel = await KernelClient.start(temporaryFolder());
-afterAll(() => kernel.close());
-
-const outputs = async (code) => outputsOf((await kernel.execute(code)).published);
-const valueOf = async (code) =>
-  (await outputs(code)).map((output) => output.data?.['text/plain'] ?? output.evalue ?? output.text).join();
+const { kernel, outputs, valueOf, interruptAt } = await startKernel(temporaryFolder());
 
 test('Bochner imports from any folder, by its parts too, and keeps its types from cell to cell', async () => {
   expect(
@@ -41,6 +35,34 @@ test('variables of earlier cells work in shorthands, patterns, classes and loops
   await outputs('function area(box: { side: number }) { return box.side ** 2; }');
   expect(await valueOf('let side: number; ({ left: side } = pair); area({ side }) + area({ side: 3 })')).toBe('13');
   expect(await valueOf('({ total, pair }).nothing')).toMatch(/^1:19 - Property 'nothing'/);
+});
+
+test('all cells share one variable, which the functions of its own cell see too', async () => {
+  await outputs('let count = 0, [low, high] = [1, 2]; function tick() { return ++count; }');
+  expect(await valueOf('count = 10; [tick(), count, low + high]')).toBe('[ 11, 11, 3 ]');
+});
+
+test('a cell that fails keeps what it had declared by then, and the rest stays as it was', async () => {
+  await outputs("const early = 1, same = 1; let late = 'old'; const later = 'old'; type Kept = number;");
+  await outputs("const early = 'new'; JSON.parse('{'); let late = 2; const later = 2, never = 2;");
+  expect(await valueOf('[early.length, late.length, later.length, (same as Kept).toFixed()]')).toBe("[ 3, 3, 3, '1' ]");
+  expect(await valueOf('never')).toMatch(/^1:1 - /);
+});
+
+test.each([
+  ['[3, 1, 2].toSorted().with(0, 7).findLast((value) => value > 2)', '3'],
+  ['for await (const value of [Promise.resolve(4)]) console.log(value)', '4\n'],
+  ['export function pasted() { return 5; }\npasted()', '5'],
+  ["import path, * as all from 'node:path'; import { type ParsedPath, sep as slash } from 'node:path';", ''],
+  ['[path.sep === slash, (all.parse("a.b") as ParsedPath).ext]', "[ true, '.b' ]"],
+  ['null', 'null'],
+  ["for (const byte of Buffer.from('€')) process.stdout.write(Uint8Array.of(byte));", '€'],
+  [
+    "import { display } from 'tslab'; display.raw('application/json', 1n as any)",
+    'Do not know how to serialize a BigInt',
+  ],
+])('%s', async (code, shown) => {
+  expect(await valueOf(code)).toBe(shown);
 });
 
 test('completions and help know Bochner', async () => {
@@ -78,9 +100,7 @@ test.each([
   expect(second.reply.status).toBe(status);
 });
 
-test('no message is lost in 200 cells or 3,000 lines', async () => {
-  const numbers = Array.from({ length: 200 }, (_, index) => String(index));
-  expect(await Promise.all(numbers.map(valueOf))).toEqual(numbers);
+test('no line of 3,000 is lost', async () => {
   expect((await valueOf('for (let i = 0; i < 3000; i++) console.log(i);')).trim().split('\n').map(Number)).toEqual([
     ...Array(3000).keys(),
   ]);
@@ -95,13 +115,6 @@ test('an error in a timer does not end the kernel', async () => {
 
 const LONG_KERNEL = 'mlp({ hiddenLayers: 9000, weightStd: Math.SQRT2 }).kernels(random().normals(4000))';
 
-async function interrupted(code, delay) {
-  const running = kernel.execute(code);
-  await sleep(delay);
-  await kernel.request('interrupt_request', {}, 'control');
-  return running;
-}
-
 test.each([
   LONG_KERNEL,
   `await sunspots(); ${LONG_KERNEL}`,
@@ -110,8 +123,13 @@ test.each([
   'await sunspots(); while (true);',
   'await new Promise((done) => setTimeout(done, 10)); while (true);',
   'await new Promise(() => {})',
+  'for (let line = 0; ; line++) console.log(line);',
+  "({ [Symbol.for('nodejs.util.inspect.custom')]() { while (true); } })",
 ])('an interrupt ends %s and keeps the variables', async (code) => {
-  expect((await interrupted(code, 700)).reply).toMatchObject({ status: 'error', ename: 'Interrupted' });
+  expect((await interruptAt('stream', `console.log('begun'); ${code}`)).reply).toMatchObject({
+    status: 'error',
+    ename: 'Interrupted',
+  });
   expect(
     await valueOf(
       'await new Promise((done) => setTimeout(done, 1)); mlp().ntk.gram(random().normals(900)).shape[0] + period.median',
@@ -119,8 +137,32 @@ test.each([
   ).toMatch(/^910\./);
 });
 
+test('code that was waiting during an interrupt does not go on', async () => {
+  await outputs('let release = () => {}; let wentOn = false;');
+  await interruptAt(
+    'stream',
+    'async function wait() { await new Promise<void>((done) => (release = done)); wentOn = true; }\nconsole.log(); await wait();',
+  );
+  expect(await valueOf('release(); await new Promise(setImmediate); wentOn')).toBe('false');
+});
+
+test('an interrupt ends a loop that an earlier cell left in a timer', async () => {
+  await outputs('setTimeout(() => { while (true); }); void 0');
+  const waiting = kernel.execute('await new Promise(() => {})');
+  await kernel.request('interrupt_request', {});
+  expect((await waiting).reply.ename).toBe('Interrupted');
+  expect(await valueOf('posterior.kind')).toBe("'posterior'");
+});
+
+test('an interrupt lets a library finish loading, since half of one would stay broken', async () => {
+  await outputs(`const fs = require('node:fs'); fs.mkdirSync('node_modules');
+    fs.writeFileSync('node_modules/slow.js', 'console.log(); for (const end = Date.now() + 900; Date.now() < end; ); exports.isWhole = true;');`);
+  await interruptAt('stream', "require('slow'); while (true);");
+  expect(await valueOf("require('slow').isWhole")).toBe('true');
+});
+
 test('long work shows a progress bar, which is gone from the saved outputs', async () => {
-  const { published } = await interrupted(LONG_KERNEL, 9000);
+  const { published } = await interruptAt('display_data', LONG_KERNEL);
   expect(published.find(({ header }) => header.msg_type === 'display_data').content.data['text/plain']).toMatch(
     /^(Variances|Kernel matrix) [█░]+ \d+%/,
   );

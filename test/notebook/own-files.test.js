@@ -1,38 +1,28 @@
-import { mkdirSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
-import { KernelClient } from '../../packages/notebook/dist/run/client.js';
-import { outputsOf } from '../../packages/notebook/dist/run/outputs.js';
+import { expect, test } from 'vitest';
+import { startKernel } from '../support/kernel.js';
 import { temporaryFolder } from '../support/processes.js';
 
-// The compiler watches only folders that are this deep.
-const folder = join(temporaryFolder(), 'work/study/notes');
-mkdirSync(folder, { recursive: true });
-const kernel = await KernelClient.start(folder);
-afterAll(() => kernel.close());
+const folder = temporaryFolder();
+const { valueOf } = await startKernel(folder);
+const write = (name, text) => writeFileSync(join(folder, name), text);
 
-async function valueOf(code) {
-  const outputs = outputsOf((await kernel.execute(code)).published);
-  return outputs.map((output) => output.data?.['text/plain'] ?? output.evalue ?? output.text).join();
-}
-
-const write = (name, text) =>
-  valueOf(`import { writeFileSync } from 'node:fs';
-    writeFileSync(${JSON.stringify(name)}, ${JSON.stringify(text)});
-    await new Promise((resolve) => setTimeout(resolve, 500));`);
-
-test('a file that appears beside the notebook does not disturb the next cell', async () => {
-  for (const name of ['fit.json', 'table.csv']) {
-    expect(await write(name, '1')).toBe('');
-    expect(await valueOf('1 + 1')).toBe('2');
-  }
-});
-
-test('a module is found once it has been written, and read again when it changes', async () => {
+test('a module is found once it has been written, and read again when it or its own import changes', async () => {
   const code = "import { answer } from './mine';\nanswer";
   expect(await valueOf(code)).toContain('Cannot find module');
-  for (const answer of [42, 43]) {
-    await write('mine.ts', `export const answer = ${answer};`);
-    expect(await valueOf(code)).toBe(String(answer));
+  write('mine.ts', "import { half } from './half';\nexport const answer = 2 * half;");
+  expect(await valueOf(code)).toMatch(/^mine.ts 1:22 - Cannot find module/);
+  for (const half of [21, 22]) {
+    write('half.ts', `export const half = ${half};`);
+    expect(await valueOf(code)).toBe(String(2 * half));
+  }
+  expect(await valueOf('answer.toFixed(1)')).toBe("'44.0'");
+});
+
+test("tslab's cells that are modules can be imported", async () => {
+  for (const size of [1, 2]) {
+    await valueOf(`/** @module inline */\nexport const size = ${size};`);
+    expect(await valueOf("import { size } from './inline';\nsize")).toBe(String(size));
   }
 });

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -13,7 +14,9 @@ function findInstallation(folder: string): { root: string; version: string } {
 /** The `bochner` package that this code is part of: a clone, or a folder under node_modules. */
 export const installation = findInstallation(dirname(fileURLToPath(import.meta.url)));
 
-/** The command that starts a kernel, less its connection file. A cell that is stopped by force unbalances Node's async stack. */
+export const requireFromRoot = createRequire(join(installation.root, 'package.json'));
+
+/** The command that starts a kernel, less any connection file. A cell that is stopped by force unbalances Node's async stack. */
 export const KERNEL_COMMAND = [
   process.execPath,
   '--no-force-async-hooks-checks',
@@ -24,6 +27,7 @@ export const KERNEL_SPEC = { name: 'bochner', display_name: 'Bochner (TypeScript
 
 export const LANGUAGE_INFO = {
   name: 'typescript',
+  version: '5.0.4',
   file_extension: '.ts',
   mimetype: 'text/typescript',
   pygments_lexer: 'typescript',

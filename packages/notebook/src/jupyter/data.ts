@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative } from 'node:path';
-import writeFile from 'write-file-atomic';
+import { writeAtomically } from '@bochner/numerics/node';
 import { installation, KERNEL_COMMAND, KERNEL_SPEC } from '../installation.js';
 import { exampleFiles } from './examples.js';
 
@@ -15,6 +15,7 @@ export const BUILT_EXTENSION = join(installation.root, 'labextension', 'dist');
 
 // It lists the files that Bochner wrote in a part, so that nothing else is ever replaced or removed.
 const RECEIPT = 'bochner-receipt.json';
+const RECEIPT_VERSION = 1;
 
 type Files = Map<string, Buffer>;
 
@@ -44,20 +45,27 @@ async function extensionFiles(): Promise<Files> {
   return files;
 }
 
+const isInside = (name: string): boolean => !isAbsolute(name) && !name.split(/[/\\]/).includes('..');
+
 /** The files that Bochner wrote in `folder`, if it wrote any. */
 async function receiptOf(folder: string): Promise<string[] | undefined> {
   const path = join(folder, RECEIPT);
   if (!existsSync(path)) return undefined;
+  let receipt: { version: number; files: string[] };
   try {
-    const { files }: { files: string[] } = JSON.parse(await readFile(path, 'utf8'));
-    return files.filter((name) => !isAbsolute(name) && !name.split(/[/\\]/).includes('..'));
+    const { version, files } = JSON.parse(await readFile(path, 'utf8'));
+    receipt = { version, files: version > RECEIPT_VERSION ? [] : files.filter(isInside) };
   } catch (cause) {
     throw new Error(`${path} is damaged. Delete its folder, then run this again.`, { cause });
   }
+  if (receipt.version > RECEIPT_VERSION)
+    throw new Error(`${folder} is from a later version of Bochner. Remove it with that version, or delete it.`);
+  return receipt.files;
 }
 
-function writeReceipt(folder: string, files: Iterable<string>): Promise<void> {
-  return writeFile(join(folder, RECEIPT), JSON.stringify({ version: 1, files: [...new Set(files)] }, null, 2));
+function writeReceipt(folder: string, files: Iterable<string>): void {
+  const receipt = { version: RECEIPT_VERSION, files: [...new Set(files)] };
+  writeAtomically(join(folder, RECEIPT), JSON.stringify(receipt, null, 2));
 }
 
 /** Removes files, and the folders below `top` that this leaves empty. */
@@ -74,16 +82,16 @@ async function writePart(folder: string, files: Files): Promise<void> {
   const earlier = (await receiptOf(folder)) ?? [];
   await mkdir(folder, { recursive: true });
   // The receipt comes first, so that a run which is cut short can be finished or undone.
-  await writeReceipt(folder, [...earlier, ...files.keys()]);
+  writeReceipt(folder, [...earlier, ...files.keys()]);
   for (const [name, bytes] of files) {
     await mkdir(dirname(join(folder, name)), { recursive: true });
-    await writeFile(join(folder, name), bytes, { fsync: false });
+    writeAtomically(join(folder, name), bytes, { durable: false });
   }
   await removeFiles(
     earlier.filter((name) => !files.has(name)).map((name) => join(folder, name)),
     folder,
   );
-  await writeReceipt(folder, files.keys());
+  writeReceipt(folder, files.keys());
 }
 
 /** Writes the kernel's spec and the extension to a Jupyter data folder, and gives the folders of the two. */
@@ -93,8 +101,10 @@ export async function writeJupyterData(data: string): Promise<string[]> {
     [join(data, PARTS.extension), await extensionFiles()],
   ]);
   for (const [folder, files] of parts) {
+    // In this order, since another install that is under way writes its receipt before its files.
+    const present = [...files.keys()].filter((name) => existsSync(join(folder, name)));
     const own = (await receiptOf(folder)) ?? [];
-    const foreign = [...files.keys()].find((name) => !own.includes(name) && existsSync(join(folder, name)));
+    const foreign = present.find((name) => !own.includes(name));
     if (foreign)
       throw new Error(
         `${join(folder, foreign)} was not written by Bochner, so nothing was changed. Move it away, then run this again.`,

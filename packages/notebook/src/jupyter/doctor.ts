@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { environmentFolder, loadBlas, threads } from '@bochner/numerics/node';
 import { installation, KERNEL_COMMAND } from '../installation.js';
+import { KernelClient } from '../run/client.js';
 import { BUILT_EXTENSION, PARTS } from './data.js';
 import { searchedDataFolders } from './install.js';
 import { findInstaller, programIn } from './installers.js';
@@ -47,7 +48,6 @@ function checkJupyter(own?: Lab): Verdict {
 }
 
 async function runOneCell(): Promise<void> {
-  const { KernelClient } = await import('../run/client.js');
   const kernel = await KernelClient.start(tmpdir());
   try {
     const { reply } = await Promise.race([
@@ -69,8 +69,7 @@ function absent(working: string, own?: Lab): Verdict {
     : ok(`${working}; "bochner lab" supplies it`);
 }
 
-async function checkKernel(folder?: string, own?: Lab): Promise<Verdict> {
-  const failure = await runOneCell().catch((error: Error) => error);
+function checkKernel(failure: Error | void, folder?: string, own?: Lab): Verdict {
   if (failure)
     return problem(`it cannot run a cell: ${failure.message}`, `Run "npm rebuild zeromq", or install Bochner again.`);
   if (!folder) return absent('it runs', own);
@@ -119,6 +118,8 @@ function checkThreads(): Verdict {
 }
 
 export async function diagnose(): Promise<Finding[]> {
+  // The kernel loads while Jupyter is asked.
+  const kernelFailure = runOneCell().catch((error: Error) => error);
   const own = usersJupyterLab();
   const folders = searchedDataFolders(own?.command);
   const find = (part: string, file: string): string | undefined =>
@@ -127,7 +128,7 @@ export async function diagnose(): Promise<Finding[]> {
   const checks: [string, () => Verdict | Promise<Verdict>, string][] = [
     ['Node', checkNode, ''],
     ['Jupyter', () => checkJupyter(own), 'Install JupyterLab again.'],
-    ['Kernel', () => checkKernel(find(PARTS.kernel, 'kernel.json'), own), INSTALL],
+    ['Kernel', async () => checkKernel(await kernelFailure, find(PARTS.kernel, 'kernel.json'), own), INSTALL],
     ['Extension', () => checkExtension(find(PARTS.extension, 'package.json'), own), INSTALL],
     ['BLAS', checkBlas, 'Correct BOCHNER_BLAS, or unset it.'],
     ['Threads', checkThreads, 'Correct BOCHNER_THREADS, or unset it.'],

@@ -1,9 +1,9 @@
 // The programs that can fill a private environment. They are kept from writing outside Bochner's own folder.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { homeFolder } from '@bochner/numerics/node';
 import which from 'which';
 
@@ -24,7 +24,9 @@ async function run(command: string, args: string[], env: NodeJS.ProcessEnv): Pro
 }
 
 export function programIn(folder: string, name: string): string {
-  return process.platform === 'win32' ? join(folder, 'Scripts', `${name}.exe`) : join(folder, 'bin', name);
+  if (process.platform !== 'win32') return join(folder, 'bin', name);
+  // conda keeps Python itself at the top.
+  return existsSync(join(folder, `${name}.exe`)) ? join(folder, `${name}.exe`) : join(folder, 'Scripts', `${name}.exe`);
 }
 
 function conda(command: string): Installer {
@@ -42,7 +44,7 @@ function conda(command: string): Installer {
     CONDA_PKGS_DIRS: join(own, 'pkgs'),
   };
   return {
-    name: command,
+    name: parse(command).name,
     install(folder, requirements) {
       const action = existsSync(join(folder, 'conda-meta')) ? 'install' : 'create';
       return run(
@@ -66,22 +68,36 @@ function conda(command: string): Installer {
 
 function pip(python: string): Installer {
   return {
-    name: python,
+    name: 'pip',
     async install(folder, requirements) {
       if (!existsSync(programIn(folder, 'pip'))) await run(python, ['-m', 'venv', folder], {});
+      // A user's own setting of --user would fail in a virtual environment.
       await run(
         programIn(folder, 'python'),
         ['-m', 'pip', 'install', '--quiet', '--no-cache-dir', ...requirements.flatMap(({ pip }) => pip)],
-        {},
+        { PIP_USER: '0', PIP_DISABLE_PIP_VERSION_CHECK: '1' },
       );
     },
   };
 }
 
+/** Windows starts no .bat file without a shell. */
+function programsNamed(...names: (string | undefined)[]): string[] {
+  return names.flatMap((name) => (name && which.sync(name, { all: true, nothrow: true, pathExt: '.EXE' })) || []);
+}
+
+/** Debian's Python lacks ensurepip at first, and that of a new Mac or Windows is only a stub. */
+function canMakeVenv(python: string): boolean {
+  return spawnSync(python, ['-c', 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 9))']).status === 0;
+}
+
 /** The best installer on this machine that can add to `folder`. */
 export function findInstaller(folder: string): Installer | undefined {
-  const first = (names: string[]): string | undefined => names.find((name) => which.sync(name, { nothrow: true }));
-  const manager = existsSync(join(folder, 'pyvenv.cfg')) ? undefined : first(['micromamba', 'mamba', 'conda']);
-  const python = existsSync(join(folder, 'conda-meta')) ? undefined : first(['python3', 'python']);
-  return manager ? conda(manager) : python ? pip(python) : undefined;
+  if (existsSync(join(folder, 'pyvenv.cfg'))) return pip(programIn(folder, 'python'));
+  // These are often shell functions, whose programs only the variables name.
+  const { MAMBA_EXE, CONDA_EXE } = process.env;
+  const [manager] = programsNamed('micromamba', 'mamba', MAMBA_EXE, 'conda', CONDA_EXE);
+  if (manager) return conda(manager);
+  const python = !existsSync(join(folder, 'conda-meta')) && programsNamed('python3', 'python', 'py').find(canMakeVenv);
+  return python ? pip(python) : undefined;
 }

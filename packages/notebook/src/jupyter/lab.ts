@@ -39,7 +39,7 @@ export async function runLab(args: readonly string[]): Promise<number> {
     process.on('SIGINT', () => process.stdin.isTTY || lab.kill());
     for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => lab.kill());
     const [code] = await once(lab, 'exit');
-    return code ?? 0;
+    return code ?? (lab.killed ? 0 : 1);
   } finally {
     await rm(data, { recursive: true, force: true });
   }

@@ -1,30 +1,18 @@
 import { format, inspect, types } from 'node:util';
-import { pathToFileURL } from 'node:url';
-import { installation } from '../installation.js';
+import { framesOf, isUsers } from './frames.js';
 
 /** The content of Jupyter's `error` message. */
 export type Failure = { ename: string; evalue: string; traceback: string[] };
 
-const NOT_THE_USERS = [
-  'node:',
-  'at evalmachine',
-  'node_modules',
-  '(<anonymous>)',
-  `${pathToFileURL(installation.root).href}/packages/`,
-];
-
 export function failureOf(thrown: unknown): Failure {
-  if (!types.isNativeError(thrown))
+  if (!types.isNativeError(thrown) && !(thrown instanceof Error))
     return { ename: 'Error', evalue: inspect(thrown), traceback: [`Uncaught ${inspect(thrown)}`] };
-  const frames = (thrown.stack ?? '')
-    .split('\n')
-    .filter((line) => /^\s+at /.test(line) && !NOT_THE_USERS.some((part) => line.includes(part)));
+  const [ename, evalue] = [String(thrown.name), String(thrown.message)];
   // Lines of the compiled cell are not those that the user sees.
-  const traceback = [
-    `${thrown.name}: ${thrown.message}`,
-    ...frames.map((line) => line.replace(/ \(evalmachine.*/, '')),
-  ];
-  return { ename: thrown.name, evalue: thrown.message, traceback };
+  const frames = framesOf(String(thrown.stack))
+    .filter((frame) => isUsers(frame) && !/at (async )?evalmachine/.test(frame))
+    .map((frame) => frame.replace(/ \(evalmachine.*/, ''));
+  return { ename, evalue, traceback: [`${ename}: ${evalue}`, ...frames] };
 }
 
 /** From what tslab reports: a thrown value alone, or a format string with its fields for each compiler error. */

@@ -7,13 +7,8 @@ export type ToCells = { type: 'request'; name: string; content: Content } | { ty
 export type ToSockets = { type: 'publish'; name: string; content: Content } | { type: 'reply'; content: Content };
 
 export interface SocketThreadData {
-  connection: Connection;
-  signals: Int32Array;
-}
-
-/** The entries of `signals`. Computations poll the first. */
-export const SIGNAL = { interrupted: 0, inUserCode: 1 };
-
-export function createSignals(): Int32Array {
-  return new Int32Array(new SharedArrayBuffer(8));
+  /** Without one, the kernel takes free ports and prints its connection. */
+  connection?: Connection;
+  /** Set by an interrupt, until the next cell starts. Computations poll it. */
+  interrupted: Int32Array;
 }

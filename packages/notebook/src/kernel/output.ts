@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { StringDecoder } from 'node:string_decoder';
 import type { ProgressDisplay } from '@bochner/numerics';
 import type { Publish } from './publisher.js';
 
@@ -6,8 +7,10 @@ export function redirectStreams(publish: Publish): void {
   for (const name of ['stdout', 'stderr'] as const) {
     // Node makes a pipe non-blocking, also for the launcher that shares it, whose output would then be cut short.
     (process[name] as { _handle?: { setBlocking?(isBlocking: boolean): void } })._handle?.setBlocking?.(true);
+    // A character may be split between two writes.
+    const decoder = new StringDecoder();
     process[name].write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
-      publish('stream', { name, text: Buffer.from(chunk).toString() });
+      publish('stream', { name, text: decoder.write(Buffer.from(chunk)) });
       const written = rest.at(-1);
       if (typeof written === 'function') queueMicrotask(() => written());
       return true;

@@ -1,61 +1,17 @@
 // tslab compiles and runs the cells. These are its internals, which is why its version is pinned.
 import Module, { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import type TypeScript from '@tslab/typescript-for-tslab';
 import type * as Converter from 'tslab/dist/converter.js';
 import type * as Executor from 'tslab/dist/executor.js';
 import type * as Jupyter from 'tslab/dist/jupyter.js';
-import { withNames } from '@bochner/views';
-import { installation } from '../installation.js';
-import { helpAt } from './help.js';
-import { spellOutProperties } from './property-names.js';
+import { checkpoint, Interrupted } from '@bochner/numerics';
+import { requireFromRoot } from '../installation.js';
+import { COMPILER_FILE, ts } from './compile/compiler.js';
+import { Declarations } from './compile/declarations.js';
+import { helpAt } from './compile/help.js';
+import { watchMode } from './compile/programs.js';
+import { afterCompiling, beforeCompiling, type Runtime, withoutEmptying } from './compile/rewriting.js';
 
 const require = createRequire(import.meta.url);
-const { root } = installation;
-const requireFromRoot = createRequire(join(root, 'package.json'));
-const COMPILER = createRequire(require.resolve('tslab')).resolve('@tslab/typescript-for-tslab');
-const compiler: typeof TypeScript = require(COMPILER);
-
-/** tslab has no setting for compiler options, and its own know neither subpath exports nor where Bochner is. */
-function configureCompiler(): void {
-  const workspaces = Object.keys(requireFromRoot('./package.json').dependencies).filter((name) =>
-    name.startsWith('@bochner/'),
-  );
-  const paths = {
-    bochner: [join(root, 'dist/index.d.ts')],
-    'bochner/*': [join(root, 'dist/*.d.ts')],
-    ...Object.fromEntries(
-      workspaces.flatMap((name) => {
-        const built = dirname(requireFromRoot.resolve(name));
-        return [
-          [name, [join(built, 'index.d.ts')]],
-          [`${name}/dist/*`, [join(built, '*')]],
-        ];
-      }),
-    ),
-  };
-  const typeRoots = [dirname(dirname(require.resolve('@types/node/package.json')))];
-  const settings = {
-    moduleResolution: compiler.ModuleResolutionKind.Bundler,
-    baseUrl: process.cwd(),
-    paths,
-    typeRoots,
-    types: ['node'],
-  };
-  const createWatchCompilerHost = (
-    files: string[],
-    options: TypeScript.CompilerOptions,
-    ...rest: [TypeScript.System]
-  ): unknown => {
-    const host = compiler.createWatchCompilerHost(files, { ...options, ...settings }, ...rest);
-    // A new file beside the notebook sets a second timer, and tslab allows only one. The next cell does its work anyway.
-    const schedule = host.setTimeout!;
-    host.setTimeout = (callback, ...more) =>
-      callback.name === 'invalidateResolutionsOfFailedLookup' ? undefined : schedule(callback, ...more);
-    return host;
-  };
-  require.cache[COMPILER]!.exports = { ...compiler, createWatchCompilerHost, getQuickInfoAtPosition: helpAt(compiler) };
-}
 
 /** Cells in any folder get the kernel's own Bochner, since only that copy shows progress and hears interrupts. */
 function resolveBochnerEverywhere(): void {
@@ -69,52 +25,111 @@ function resolveBochnerEverywhere(): void {
   loader._resolveFilename = (request, ...rest) => own.get(request) ?? resolve(request, ...rest);
 }
 
-export interface Hooks {
-  /** A cell has compiled, and is about to run. */
-  compiled(): void;
-  /** The value of a cell's last expression. */
-  log(value: unknown): void;
-  /** What a cell threw, or the format and fields of one compiler error. */
-  error(...report: unknown[]): void;
-  display(content: object, update: boolean): void;
+/** How a cell ended: with the value of its last expression, or with what tslab reported. */
+export interface Outcome {
+  value: unknown;
+  /** What the cell threw, or the format and fields of each compiler error. */
+  errors: unknown[][];
 }
 
-export interface Tslab {
-  execute(code: string): Promise<boolean>;
-  editor: Pick<Jupyter.JupyterHandlerImpl, 'handleComplete' | 'handleInspect' | 'handleIsComplete'>;
-  /** Gives up on the cell that is awaiting something. */
-  interrupt(): void;
+/** The cell that is running. */
+interface Running {
+  errors: unknown[][];
+  converted?: Converter.ConvertResult;
+  /** The names that it declares, and has not yet reached. */
+  unassigned: Set<string>;
 }
 
-export function startTslab(hooks: Hooks): Tslab {
-  configureCompiler();
-  resolveBochnerEverywhere();
-  const { createConverter }: typeof Converter = require('tslab/dist/converter.js');
-  const { createExecutor }: typeof Executor = require('tslab/dist/executor.js');
-  const jupyter: typeof Jupyter = require('tslab/dist/jupyter.js');
-  const converter = createConverter();
-  const node: Converter.Converter = {
-    ...converter,
-    convert(declarations, code) {
-      const rewritten = converter.convert(declarations, spellOutProperties(compiler, code));
-      // Errors must point into the code as it was typed.
-      const converted = rewritten.diagnostics.length > 0 ? converter.convert(declarations, code) : rewritten;
-      hooks.compiled();
-      return converted;
+export class Tslab {
+  readonly editor: Pick<Jupyter.JupyterHandlerImpl, 'handleComplete' | 'handleInspect' | 'handleIsComplete'>;
+  readonly variables: Runtime['exports'] = {};
+  readonly #declarations = new Declarations();
+  readonly #converter: Converter.Converter;
+  readonly #executor: Executor.Executor;
+  #running: Running = { errors: [], unassigned: new Set() };
+
+  // tslab's own store of variables is a proxy, which makes a loop over them a hundred times slower.
+  readonly #runtime: Runtime = {
+    exports: this.variables,
+    assigned: (names) => names.forEach((name) => this.#running.unassigned.delete(name)),
+    checkpoint,
+    interrupts: 0,
+    resume: (interrupts, value) => {
+      if (interrupts !== this.#runtime.interrupts) throw new Interrupted();
+      return value;
     },
   };
-  // Checking the library's declarations now makes the first cell quick.
-  converter.convert('', "import * as bochner from 'bochner';");
-  const log = (value: unknown): void => hooks.log(withNames(value, executor.locals));
-  const executor: Executor.Executor = createExecutor(
-    process.cwd(),
-    { node, browser: node, close: converter.close },
-    { log, error: hooks.error },
-  );
-  jupyter.lastWriteDisplayData = hooks.display;
-  return {
-    execute: executor.execute,
-    interrupt: executor.interrupt,
-    editor: new jupyter.JupyterHandlerImpl(executor, false),
-  };
+
+  constructor(display: (content: object, update: boolean) => void) {
+    const finishCell = (javascript: string): string => {
+      const { code, names } = afterCompiling(javascript);
+      this.#running.unassigned = new Set(names);
+      return code;
+    };
+    require.cache[COMPILER_FILE]!.exports = { ...ts, ...watchMode(finishCell), getQuickInfoAtPosition: helpAt };
+    const { createConverter }: typeof Converter = require('tslab/dist/converter.js');
+    const { createExecutor }: typeof Executor = require('tslab/dist/executor.js');
+    const jupyter: typeof Jupyter = require('tslab/dist/jupyter.js');
+    resolveBochnerEverywhere();
+
+    const converter = (this.#converter = createConverter());
+    const node: Converter.Converter = {
+      ...converter,
+      convert: (_, code) => this.#convert(code),
+      inspect: (_, code, position) => converter.inspect(this.#declarations.neededBy(code), code, position),
+      complete: (_, code, position) => converter.complete(this.#declarations.all(), code, position),
+    };
+    // Reading the library's declarations now makes the first cell quick.
+    converter.convert('', '');
+    this.#executor = createExecutor(
+      process.cwd(),
+      { node, browser: node, close: converter.close },
+      { log() {}, error: (...report) => this.#running.errors.push(report) },
+    );
+    const holder = globalThis as unknown as { __tslab__: object };
+    holder.__tslab__ = Object.assign(this.#runtime, { ...holder.__tslab__, exports: this.variables });
+    jupyter.lastWriteDisplayData = display;
+    this.editor = new jupyter.JupyterHandlerImpl(this.#executor, false);
+  }
+
+  #convert(code: string): Converter.ConvertResult {
+    const earlier = this.#declarations.neededBy(code);
+    const rewritten = beforeCompiling(code);
+    const converted = this.#converter.convert(earlier, rewritten);
+    if (converted.diagnostics.length > 0) {
+      // Errors must point into the code as it was typed.
+      const { diagnostics } = rewritten === code ? converted : this.#converter.convert(earlier, code);
+      return diagnostics.length > 0 ? { diagnostics } : converted;
+    }
+    this.#running.converted = converted;
+    return {
+      ...converted,
+      // A cell that was interrupted while it compiled must not start.
+      output: `__tslab__.checkpoint(); ${withoutEmptying(converted.output!)}`,
+      hasToplevelAwait: converted.hasToplevelAwait || /\bfor await\b/.test(converted.output!),
+    };
+  }
+
+  /** `finish` must follow, also if this never settles. */
+  async execute(code: string): Promise<Outcome> {
+    const running: Running = (this.#running = { errors: [], unassigned: new Set() });
+    await this.#executor.execute(code);
+    const last = running.converted?.lastExpressionVar;
+    const value = last && this.variables[last];
+    if (last) this.variables[last] = undefined;
+    return { value, errors: running.errors };
+  }
+
+  /** Makes known to later cells what this one has declared so far. */
+  finish(): void {
+    const { converted, unassigned } = this.#running;
+    if (converted?.declOutput) this.#declarations.add(converted.declOutput, unassigned);
+    this.#running = { errors: [], unassigned: new Set() };
+  }
+
+  /** Gives up on the code that is awaiting something. */
+  interrupt(): void {
+    this.#runtime.interrupts++;
+    this.#executor.interrupt();
+  }
 }

@@ -17,7 +17,15 @@ export const CHANNELS = ['shell', 'control', 'stdin', 'iopub', 'hb'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
 /** The contents of a connection file. */
-export type Connection = { transport: string; ip: string; key: string } & Record<`${Channel}_port`, number>;
+export type Connection = Signing & { transport: string; ip: string } & Record<`${Channel}_port`, number>;
+
+interface Signing {
+  key: string;
+  signature_scheme?: string;
+}
+
+/** A kernel that chooses its own ports prints its connection on a line that starts with this. */
+export const CONNECTION_MARK = 'bochner-connection ';
 
 /** A socket that never waits and never drops: ZeroMQ's defaults lose messages after a few hundred. */
 export const LOSSLESS = { sendTimeout: 0, sendHighWaterMark: 0, linger: 200 };
@@ -30,12 +38,14 @@ export function addressOf(connection: Connection, channel: Channel): string {
   return `${transport}://${ip}${transport === 'ipc' ? '-' : ':'}${connection[`${channel}_port`]}`;
 }
 
-function sign(key: string, parts: (string | Buffer)[]): string {
-  return key ? parts.reduce((hmac, part) => hmac.update(part), createHmac('sha256', key)).digest('hex') : '';
+function sign({ key, signature_scheme = 'hmac-sha256' }: Signing, parts: (string | Buffer)[]): string {
+  if (!key) return '';
+  const start = createHmac(signature_scheme.replace('hmac-', ''), key);
+  return parts.reduce((hmac, part) => hmac.update(part), start).digest('hex');
 }
 
 export function encode(
-  key: string,
+  signing: Signing,
   type: string,
   content: Content,
   cause?: Message,
@@ -50,16 +60,22 @@ export function encode(
     version: PROTOCOL_VERSION,
   };
   const parts = [header, cause?.header ?? {}, {}, content].map((part) => JSON.stringify(part));
-  return { id, frames: [...(cause?.identities ?? []), DELIMITER, sign(key, parts), ...parts] };
+  return { id, frames: [...(cause?.identities ?? []), DELIMITER, sign(signing, parts), ...parts] };
 }
 
-/** Nothing, for frames that were not signed with `key`. */
-export function decode(key: string, frames: Buffer[]): Message | undefined {
+/** Nothing, for frames that are not a message with the right signature. */
+export function decode(signing: Signing, frames: Buffer[]): Message | undefined {
   const start = frames.findIndex((frame) => frame.equals(DELIMITER));
   const parts = frames.slice(start + 2, start + 6);
   if (start < 0 || parts.length < 4) return undefined;
-  const [given, expected] = [frames[start + 1], Buffer.from(sign(key, parts))];
+  const [given, expected] = [frames[start + 1], Buffer.from(sign(signing, parts))];
   if (given.length !== expected.length || !timingSafeEqual(given, expected)) return undefined;
-  const [header, parent, , content] = parts.map((part) => JSON.parse(part.toString()));
-  return { identities: frames.slice(0, start), header, parent, content };
+  try {
+    const [header, parent, , content] = parts.map((part) => JSON.parse(part.toString()) ?? {});
+    return typeof header.msg_type === 'string'
+      ? { identities: frames.slice(0, start), header, parent, content }
+      : undefined;
+  } catch {
+    return undefined;
+  }
 }
