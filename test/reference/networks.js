@@ -47,7 +47,7 @@ const LAYERS = {
   Cos: shaped(bochner.cos),
   Tanh: shaped(bochner.tanh),
   Exp: ({ a, b }) => bochner.exp({ a, b }),
-  Rbf: ({ gamma }) => bochner.rbf({ gamma }),
+  Rbf: ({ gamma }) => bochner.rbfActivation({ gamma }),
   Gelu: bochner.gelu,
   Sign: bochner.sign,
   Sigmoid: bochner.sigmoid,

@@ -6,8 +6,9 @@ export { activationOf } from './activations/index.js';
 export { requireKernel } from './kernel.js';
 export { applyActivation } from './activations/activation.js';
 export { edgesOf } from './layers/aggregate.js';
-export type { Weights } from './layers/dense.js';
-export { allLayers } from './layers/index.js';
+export type { AttentionLayer } from './layers/attention.js';
+export type { DenseLayer, Weights } from './layers/dense.js';
+export { allLayers, type SumLayer } from './layers/index.js';
 export { outputSize, paddingBefore, type Windowing } from './layers/windows.js';
 export { checkNetwork } from './network/check.js';
 

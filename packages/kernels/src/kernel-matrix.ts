@@ -10,6 +10,7 @@ export class KernelMatrix extends NDArray implements Result<'kernelMatrix'> {
   /** Left out when the columns are the same inputs as the rows. */
   readonly columnInputs?: Examples;
 
+  /** @internal */
   constructor(data: Float64Array, name: string, rowInputs: Examples, columnInputs?: Examples) {
     super(data, [rowInputs.shape[0], (columnInputs ?? rowInputs).shape[0]]);
     this.name = name;

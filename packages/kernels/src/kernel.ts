@@ -1,8 +1,11 @@
 import { type ArrayInput, describe, is, toExamples } from '@bochner/numerics';
-import { type DensityOptions, type SpectralDensity, spectralDensityOf } from './analysis/spectral-density.js';
-import type { Description } from './engine/description.js';
+import { type SpectralDensityOptions, type SpectralDensity, spectralDensityOf } from './analysis/spectral-density.js';
+import { type Combination, termCount } from './classical/combination.js';
+import type { KernelDescription } from './engine/description.js';
 import { gramMatrices, prepareFinite } from './engine/gram.js';
 import type { KernelMatrix } from './kernel-matrix.js';
+
+const MOST_TERMS = 500;
 
 /** A positive semi-definite function of two inputs. */
 export class Kernel {
@@ -10,9 +13,11 @@ export class Kernel {
   readonly version = 1;
   /** What a figure calls it. */
   readonly name: string;
-  readonly description: Description;
+  /** The kernel as plain data, which is what workers, jobs and saved results get. */
+  readonly description: KernelDescription;
 
-  constructor(name: string, description: Description) {
+  /** @internal */
+  constructor(name: string, description: KernelDescription) {
     this.name = name;
     this.description = description;
   }
@@ -27,30 +32,34 @@ export class Kernel {
     return prepareFinite('diagonal', this.description, [toExamples('diagonal: x', x)]).diagonals[0][0];
   }
 
+  /** The sum with another kernel. */
   plus(other: Kernel): Kernel {
-    const parts = [this.description, requireKernel('plus', other).description];
-    return new Kernel(`${this.name} + ${other.name}`, { type: 'combination', operation: 'sum', parts, scale: 1 });
+    return combined('plus', 'sum', this, other);
   }
 
   /** The product with another kernel, or with a positive number. */
   times(other: Kernel | number): Kernel {
-    if (typeof other === 'number' && !is.positive.accepts(other))
-      throw new RangeError(`times: a number must be positive, got ${other}.`);
-    if (typeof other === 'number')
-      return new Kernel(this.name, {
-        type: 'combination',
-        operation: 'product',
-        parts: [this.description],
-        scale: other,
-      });
-    const parts = [this.description, requireKernel('times', other).description];
-    return new Kernel(`${this.name} × ${other.name}`, { type: 'combination', operation: 'product', parts, scale: 1 });
+    if (typeof other !== 'number') return combined('times', 'product', this, other);
+    const own = this.description;
+    const unscaled: Combination =
+      own.type === 'combination' ? own : { type: 'combination', operation: 'product', parts: [own], scale: 1 };
+    const scale = unscaled.scale * other;
+    if (is.positive.accepts(scale)) return new Kernel(this.name, { ...unscaled, scale });
+    throw new RangeError(`times: a number must be positive and keep the kernel finite, got ${other}.`);
   }
 
   /** For a stationary kernel of one input: the one-sided spectrum of its process, sampled at the rate `fs`. */
-  spectralDensity(options: DensityOptions = {}): SpectralDensity {
+  spectralDensity(options: SpectralDensityOptions = {}): SpectralDensity {
     return spectralDensityOf(this, options);
   }
+}
+
+function combined(caller: string, operation: Combination['operation'], first: Kernel, second: Kernel): Kernel {
+  const parts = [first.description, requireKernel(caller, second).description];
+  const description: Combination = { type: 'combination', operation, parts, scale: 1 };
+  if (termCount(description) > MOST_TERMS)
+    throw new RangeError(`${caller}: a kernel may be made of at most ${MOST_TERMS} others.`);
+  return new Kernel(`${first.name} ${operation === 'sum' ? '+' : '×'} ${second.name}`, description);
 }
 
 export function requireKernel(caller: string, value: Kernel): Kernel {

@@ -95,13 +95,16 @@ describe('a network', () => {
     'widths that differ': [
       serial(
         dense({ width: 64 }),
-        bochner.rbf({ gamma: 0.3 }),
+        bochner.rbfActivation({ gamma: 0.3 }),
         dense({ width: 32 }),
-        bochner.rbf({ gamma: 0.3 }),
+        bochner.rbfActivation({ gamma: 0.3 }),
         dense({ weightStd: 2 }),
       ),
       { biasStd: 0.5, noiseVariance: 0.1 },
-      serial(repeat(4, dense({ biasStd: 0.5 }), bochner.rbf({ gamma: 0.3 })), dense({ weightStd: 2, biasStd: 0.5 })),
+      serial(
+        repeat(4, dense({ biasStd: 0.5 }), bochner.rbfActivation({ gamma: 0.3 })),
+        dense({ weightStd: 2, biasStd: 0.5 }),
+      ),
     ],
     residual: [
       serial(dense(), repeat(2, residual(relu(), dense())), dense()),

@@ -1,4 +1,4 @@
-import { allocate } from '@bochner/numerics';
+import { allocate, describe, is } from '@bochner/numerics';
 
 /** How the SIMD code finds E[φ(u) φ(v)] and E[φ′(u) φ′(v)] for a set of inputs. It is plain data, so it reaches workers. */
 export interface Expectations {
@@ -18,8 +18,59 @@ export interface Activation {
   applyAll?(values: Float64Array, slopes: Float64Array): void;
   /** Where it bends sharply, so that a quadrature must be split. */
   kinks?: readonly number[];
+  /** The most terms that `expectations` may give for an input, if more than 3. */
+  mostTerms?: number;
   /** For inputs of these variances, and multiplied by `scale`. */
   expectations(variances: Float64Array, scale: number): Expectations;
+}
+
+/** A family of activations with its parameters. All but 'custom' are plain data. */
+export interface ActivationDescription {
+  family: string;
+  [parameter: string]: unknown;
+}
+
+/** An activation as a part of a network, as `relu()` and its kin make it. */
+export interface ActivationLayer {
+  type: 'activation';
+  /** What errors and figures call it. */
+  name: string;
+  activation: ActivationDescription;
+}
+
+/** The constants in a · φ(b x) + c, or for a sinusoid a · φ(b x + c). The defaults are 1, 1 and 0. */
+export interface ActivationOptions {
+  a?: number;
+  b?: number;
+  c?: number;
+}
+
+// Kernels hold the squares of these constants, and their products.
+export const isConstant = is.numberThat('a number from −10⁵⁰ to 10⁵⁰', (value) => Math.abs(value) <= 1e50);
+
+export const SHAPING = {
+  a: isConstant.or(1),
+  b: is.numberThat('a number of size 10⁻⁵⁰ to 10⁵⁰', (b) => isConstant.accepts(b) && isConstant.accepts(1 / b)).or(1),
+  c: isConstant.or(0),
+};
+
+const families = new Map<string, (parameters: never) => Activation>();
+
+/** Lets every thread and every saved network find a family by its name. Gives the function that makes its layers. */
+export function defineFamily<Parameters extends object>(
+  family: string,
+  make: (parameters: Parameters) => Activation,
+): (name: string, parameters: Parameters) => ActivationLayer {
+  families.set(family, make);
+  return (name, parameters) => ({ type: 'activation', name, activation: { family, ...parameters } });
+}
+
+export function familyOf({ family }: ActivationDescription): (parameters: never) => Activation {
+  const make = families.get(family);
+  if (make) return make;
+  throw new RangeError(
+    `There is no activation of the family ${describe(family)}. Is the network from a later release?`,
+  );
 }
 
 /** Replaces each value by its activation, and writes the derivative there. */

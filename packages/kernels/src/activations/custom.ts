@@ -1,8 +1,8 @@
-import { extent } from '@bochner/numerics';
-import type { Activation } from './activation.js';
-import { byQuadrature, bySeries, coefficientsNeeded } from './hermite.js';
+import { describe, extent, is, readOptions } from '@bochner/numerics';
+import { type Activation, type ActivationLayer, defineFamily } from './activation.js';
+import { byQuadrature, bySeries, coefficientsNeeded, MOST_SERIES_TERMS } from './hermite.js';
 
-export interface Custom {
+interface Custom {
   at(x: number): number;
   kinks: readonly number[];
 }
@@ -18,12 +18,13 @@ function slopeOf({ at, kinks }: Custom, x: number): number {
   return (4 * at(x + away) - 3 * at(x) - at(x + 2 * away)) / (2 * away);
 }
 
-export function custom(own: Custom): Activation {
+function custom(own: Custom): Activation {
   const { at, kinks } = own;
   return {
     at,
     slopeAt: (x) => slopeOf(own, x),
     kinks: kinks.length > 0 ? kinks : undefined,
+    mostTerms: MOST_SERIES_TERMS,
     expectations(variances, scale) {
       if (kinks.length > 0) return byQuadrature(variances, scale);
       const series = bySeries(at, variances, scale);
@@ -37,11 +38,25 @@ export function custom(own: Custom): Activation {
 }
 
 /** Says why the function cannot serve, if it cannot. */
-export function objectionTo({ at, kinks }: Custom): string | undefined {
+function objectionTo({ at, kinks }: Custom): string | undefined {
   const bad = [0, 1, -1, 10, -10].find((x) => !Number.isFinite(at(x)));
   if (bad !== undefined) return `the function must give a finite number, but gives ${at(bad)} at ${bad}.`;
   const jump = kinks.find((kink) => Math.abs(at(kink + 1e-9) - at(kink - 1e-9)) > 1e-6 * (1 + Math.abs(at(kink))));
   if (jump !== undefined) return `the function jumps at ${jump}, so it has no tangent kernel. For a step, use sign().`;
   if (kinks.length > 0 || coefficientsNeeded(at, 1)) return undefined;
   return 'the function is not smooth. List the points where it or a derivative jumps, as in { kinks: [0] }.';
+}
+
+const layer = defineFamily('custom', custom);
+
+/**
+ * Your own continuous function. A smooth one is nearly as fast as tanh. If it or a derivative jumps, list those points
+ * in `kinks`: each entry then takes a quadrature of about a millisecond.
+ */
+export function activation(at: (x: number) => number, options: { kinks?: readonly number[] } = {}): ActivationLayer {
+  if (typeof at !== 'function') throw new TypeError(`activation: expected a function, got ${describe(at)}.`);
+  const { kinks } = readOptions('activation', options, { kinks: is.listOf(is.number).or([]) });
+  const objection = objectionTo({ at, kinks });
+  if (objection) throw new RangeError(`activation: ${objection}`);
+  return layer(at.name || 'activation', { at, kinks: [...kinks] });
 }

@@ -1,7 +1,15 @@
-import { type Activation, closedForm } from './activation.js';
+import { is, readOptions } from '@bochner/numerics';
+import {
+  type Activation,
+  type ActivationLayer,
+  defineFamily,
+  type ActivationOptions,
+  closedForm,
+  SHAPING,
+} from './activation.js';
 
 /** a · sin(b x + c). */
-export function sinusoid({ a, b, c }: { a: number; b: number; c: number }): Activation {
+function sinusoid({ a, b, c }: { a: number; b: number; c: number }): Activation {
   return {
     at: (x) => a * Math.sin(b * x + c),
     slopeAt: (x) => a * b * Math.cos(b * x + c),
@@ -16,11 +24,39 @@ export function sinusoid({ a, b, c }: { a: number; b: number; c: number }): Acti
 }
 
 /** a · exp(b x). */
-export function exponential({ a, b }: { a: number; b: number }): Activation {
+function exponential({ a, b }: { a: number; b: number }): Activation {
   return {
     at: (x) => a * Math.exp(b * x),
     slopeAt: (x) => a * b * Math.exp(b * x),
     expectations: (variances, scale) =>
       closedForm('exponentials', [scale * a * a, b * b, 0], variances, (q) => (b * b * q) / 2),
   };
+}
+
+const sinusoidLayer = defineFamily('sinusoid', sinusoid);
+const exponentialLayer = defineFamily('exponential', exponential);
+
+/** a · sin(b x + c), with the defaults 1, 1 and 0. */
+export function sin(options: ActivationOptions = {}): ActivationLayer {
+  return sinusoidLayer('sin', readOptions('sin', options, SHAPING));
+}
+
+/** a · cos(b x + c), with the defaults 1, 1 and 0. */
+export function cos(options: ActivationOptions = {}): ActivationLayer {
+  const { a, b, c } = readOptions('cos', options, SHAPING);
+  return sinusoidLayer('cos', { a, b, c: c + Math.PI / 2 });
+}
+
+/**
+ * √2 sin(√(2γ) x + π/4), whose NNGP is exp(−γ (q + q′ − 2c)). γ defaults to 1. Its name for `mlp` is 'rbf'. For the RBF
+ * kernel itself, see `squaredExponential`.
+ */
+export function rbfActivation(options: { gamma?: number } = {}): ActivationLayer {
+  const { gamma } = readOptions('rbfActivation', options, { gamma: is.positive.or(1) });
+  return sinusoidLayer('rbf', { a: Math.SQRT2, b: Math.sqrt(2 * gamma), c: Math.PI / 4 });
+}
+
+/** a · exp(b x), with the defaults 1 and 1. Its kernels overflow within a few layers unless the weights are small. */
+export function exp(options: Omit<ActivationOptions, 'c'> = {}): ActivationLayer {
+  return exponentialLayer('exp', readOptions('exp', options, { a: SHAPING.a, b: SHAPING.b }));
 }

@@ -3,7 +3,8 @@
 import { block, type Block, checkpoint, extent, multiply, rowOf, sum } from '@bochner/numerics';
 import { allocateTerms, closedForm, type Expectations, termIndex } from './activation.js';
 
-export const MAX_COEFFICIENTS = 4400;
+const MAX_COEFFICIENTS = 4400;
+export const MOST_SERIES_TERMS = MAX_COEFFICIENTS + 1;
 const FEWEST_COEFFICIENTS = 32;
 // Relative to E[φ′²]: what the last quarter of the coefficients may add. The rest of the series then adds far less.
 const TOLERANCE = 2e-8;

@@ -1,21 +1,29 @@
-import type { Activation } from './activation.js';
-import { custom } from './custom.js';
-import { scaledErf } from './erf.js';
-import { exponential, sinusoid } from './exponentials.js';
-import { gelu } from './gelu.js';
-import { piecewiseLinear } from './piecewise-linear.js';
-import { sign } from './sign.js';
-import { scaledTanh } from './tanh.js';
+import { is } from '@bochner/numerics';
+import { type Activation, type ActivationDescription, type ActivationLayer, familyOf } from './activation.js';
+import * as catalog from './catalog.js';
 
-const FAMILIES = { piecewiseLinear, erf: scaledErf, gelu, sign, sinusoid, exponential, tanh: scaledTanh, custom };
+export type { ActivationDescription };
 
-type Families = typeof FAMILIES;
+// The first two have no defaults.
+const { abRelu, activation, rbfActivation, ...others } = catalog;
+const NAMED = { ...others, rbf: rbfActivation };
 
-/** A family with its parameters. All but 'custom' are plain data. */
-export type ActivationDescription = {
-  [Family in keyof Families]: { family: Family } & (Parameters<Families[Family]> extends [infer Own] ? Own : unknown);
-}[keyof Families];
+/** The name of an activation with its defaults, a layer such as `leakyRelu({ slope: 0.2 })`, or a smooth function. */
+export type ActivationInput = keyof typeof NAMED | ActivationLayer | ((x: number) => number);
+
+export const isActivation = is.either(
+  is.oneOf(Object.keys(NAMED) as (keyof typeof NAMED)[]),
+  is.satisfying<Exclude<ActivationInput, string>>('an activation layer or a function', (value) =>
+    typeof value === 'function' ? value !== abRelu : (value as ActivationLayer)?.type === 'activation',
+  ),
+);
+
+export function toActivationLayer(input: ActivationInput): ActivationLayer {
+  const named =
+    typeof input === 'string' ? NAMED[input] : Object.values(NAMED).find((make) => (make as unknown) === input);
+  return named ? named() : typeof input === 'function' ? activation(input) : (input as ActivationLayer);
+}
 
 export function activationOf(description: ActivationDescription): Activation {
-  return (FAMILIES[description.family] as (parameters: unknown) => Activation)(description);
+  return familyOf(description)(description as never);
 }

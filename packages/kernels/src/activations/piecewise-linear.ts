@@ -1,7 +1,15 @@
-import { type Activation, closedForm, inverseRoot } from './activation.js';
+import { readOptions } from '@bochner/numerics';
+import {
+  type Activation,
+  type ActivationLayer,
+  defineFamily,
+  closedForm,
+  inverseRoot,
+  isConstant,
+} from './activation.js';
 
 /** a · min(x, 0) + b · max(x, 0). */
-export function piecewiseLinear({ a, b }: { a: number; b: number }): Activation {
+function piecewiseLinear({ a, b }: { a: number; b: number }): Activation {
   const bend = (b - a) ** 2;
   return {
     at: (x) => x * (x > 0 ? b : a),
@@ -18,4 +26,26 @@ export function piecewiseLinear({ a, b }: { a: number; b: number }): Activation 
         Math.sqrt,
       ),
   };
+}
+
+const layer = defineFamily('piecewiseLinear', piecewiseLinear);
+
+/** max(x, 0). A deep network of them keeps its variance at a `weightStd` of √2. */
+export function relu(): ActivationLayer {
+  return layer('relu', { a: 0, b: 1 });
+}
+
+/** x above zero, and slope · x below. The slope defaults to 0.01. */
+export function leakyRelu(options: { slope?: number } = {}): ActivationLayer {
+  return layer('leakyRelu', { a: readOptions('leakyRelu', options, { slope: isConstant.or(0.01) }).slope, b: 1 });
+}
+
+/** |x|. */
+export function abs(): ActivationLayer {
+  return layer('abs', { a: -1, b: 1 });
+}
+
+/** a · min(x, 0) + b · max(x, 0). Both slopes must be given. */
+export function abRelu(options: { a: number; b: number }): ActivationLayer {
+  return layer('abRelu', readOptions('abRelu', options, { a: isConstant.needed(), b: isConstant.needed() }));
 }

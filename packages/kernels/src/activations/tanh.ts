@@ -1,6 +1,14 @@
-import { sum, tabulate } from '@bochner/numerics';
-import { type Activation, closedForm, type Expectations } from './activation.js';
-import { bySeries } from './hermite.js';
+import { readOptions, sum, tabulate } from '@bochner/numerics';
+import {
+  type Activation,
+  type ActivationLayer,
+  defineFamily,
+  type ActivationOptions,
+  closedForm,
+  type Expectations,
+  SHAPING,
+} from './activation.js';
+import { bySeries, MOST_SERIES_TERMS } from './hermite.js';
 
 // Past this variance the series needs so many terms that the mixture is quicker.
 const SERIES_UP_TO = 12;
@@ -19,14 +27,27 @@ function byMixture(a: number, b: number, c: number, variances: Float64Array, sca
 }
 
 /** a · tanh(b x) + c. */
-export function scaledTanh({ a, b, c }: { a: number; b: number; c: number }): Activation {
+function scaledTanh({ a, b, c }: { a: number; b: number; c: number }): Activation {
   const at = (x: number): number => a * Math.tanh(b * x) + c;
   return {
     at,
     slopeAt: (x) => (a * b) / Math.cosh(b * x) ** 2,
+    mostTerms: MOST_SERIES_TERMS,
     expectations: (variances, scale) =>
       variances.some((q) => q * b * b > SERIES_UP_TO)
         ? byMixture(a, b, c, variances, scale)
         : bySeries(at, variances, scale),
   };
+}
+
+const layer = defineFamily('tanh', scaledTanh);
+
+/** a · tanh(b x) + c, with the defaults 1, 1 and 0. Its kernels have no closed form, and are exact to about 10⁻⁷. */
+export function tanh(options: ActivationOptions = {}): ActivationLayer {
+  return layer('tanh', readOptions('tanh', options, SHAPING));
+}
+
+/** 1/(1 + e⁻ˣ). Its kernels are found as those of `tanh` are. */
+export function sigmoid(): ActivationLayer {
+  return layer('sigmoid', { a: 0.5, b: 0.5, c: 0.5 });
 }

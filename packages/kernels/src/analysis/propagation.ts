@@ -1,8 +1,8 @@
 // How a signal fares with depth in a wide, random network (Poole et al., 2016; Schoenholz et al., 2017).
 import { is, linspace, NDArray, readOptions, type Result, resultOf, tabulate, withProgress } from '@bochner/numerics';
-import { activationOf, type ActivationDescription } from '../activations/index.js';
+import type { ActivationDescription } from '../activations/activation.js';
+import { type ActivationInput, activationOf, isActivation, toActivationLayer } from '../activations/index.js';
 import { even, simd, Strip, Sweeper, sweeperLength } from '../engine/strip.js';
-import { type ActivationInput, isActivation, toActivationLayer } from '../layers/activation.js';
 
 /** E[φ(u) φ(v)] and E[φ′(u) φ′(v)], entry by entry, where u and v have the same variance. */
 function moments(
@@ -25,6 +25,7 @@ function moments(
   return [nngp, ntk].map((values) => values.slice(0, variances.length));
 }
 
+/** The options of `propagate`. */
 export interface PropagationOptions {
   /** Default 'tanh'. */
   activation?: ActivationInput;
@@ -32,7 +33,7 @@ export interface PropagationOptions {
   weightStd?: number;
   /** Default 0. */
   biasStd?: number;
-  /** Default 50. */
+  /** The number of activations, as `hiddenLayers` of `mlp`. Default 50. */
   depth?: number;
   /** Of two pre-activations in the first layer. The defaults are 1 and 0.5. */
   variance?: number;
@@ -91,7 +92,8 @@ export function propagate(options: PropagationOptions = {}): Propagation {
   };
 }
 
-export interface PhaseOptions {
+/** The options of `phaseDiagram`. */
+export interface PhaseDiagramOptions {
   /** Default 'tanh'. */
   activation?: ActivationInput;
   /** The ranges of σ_w² and σ_b². The defaults are [0, 4] and [0, 1]. */
@@ -101,6 +103,7 @@ export interface PhaseOptions {
   points?: number;
 }
 
+/** What `phaseDiagram` gives. */
 export interface PhaseDiagram extends Result<'phaseDiagram'> {
   name: string;
   weightVariance: Float64Array;
@@ -120,7 +123,7 @@ function interpolate(table: Float64Array, position: number): number {
 }
 
 /** The ordered and the chaotic phase over the weight and the bias variance. */
-export function phaseDiagram(options: PhaseOptions = {}): PhaseDiagram {
+export function phaseDiagram(options: PhaseDiagramOptions = {}): PhaseDiagram {
   const range = is.satisfying<readonly [number, number]>(
     is.interval.expected,
     (pair) => is.interval.accepts(pair) && (pair as number[])[1] < Infinity,
@@ -135,7 +138,7 @@ export function phaseDiagram(options: PhaseOptions = {}): PhaseDiagram {
   const variances = LOG_VARIANCES.map(Math.exp);
   // A function of the user's may be too sharp for its series at the largest variances, which quadrature is not.
   const [values, slopes] = moments(
-    activation.family === 'custom' ? { ...activation, kinks: [0, ...activation.kinks] } : activation,
+    activation.family === 'custom' ? { ...activation, kinks: [0, ...(activation.kinks as number[])] } : activation,
     variances,
     variances,
   );

@@ -1,8 +1,9 @@
 import { is, linspace, readOptions, realFft, type Result, resultOf, tabulate } from '@bochner/numerics';
-import type { Description } from '../engine/description.js';
+import type { KernelDescription } from '../engine/description.js';
 import type { Kernel } from '../kernel.js';
 
-export interface DensityOptions {
+/** The options of `Kernel.spectralDensity`. */
+export interface SpectralDensityOptions {
   /** Samples per unit of the kernel's input. Default 1. */
   fs?: number;
   /** The number of frequencies from 0 to fs/2. Default 1,025. */
@@ -24,7 +25,7 @@ const MOST_LAGS = 2 ** 20;
 const NEGLIGIBLE = 1e-13;
 
 /** Whether it is stationary and dies away with distance, or only stationary, or neither. */
-function reachOf(description: Description): 'finite' | 'endless' | undefined {
+function reachOf(description: KernelDescription): 'finite' | 'endless' | undefined {
   if (description.type === 'stationary') return description.profile === 'periodic' ? 'endless' : 'finite';
   if (description.type !== 'combination') return undefined;
   const parts = description.parts.map(reachOf);
@@ -35,7 +36,7 @@ function reachOf(description: Description): 'finite' | 'endless' | undefined {
 }
 
 /** Bochner's theorem, for the sampled process: the transform of the covariances at whole lags, aliasing included. */
-export function spectralDensityOf(kernel: Kernel, options: DensityOptions): SpectralDensity {
+export function spectralDensityOf(kernel: Kernel, options: SpectralDensityOptions): SpectralDensity {
   const { fs, points, noiseVariance } = readOptions('spectralDensity', options, {
     fs: is.positive.or(1),
     points: is.integer(2, 2 ** 22).or(1025),

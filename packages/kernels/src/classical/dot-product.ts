@@ -1,7 +1,10 @@
 // Kernels that depend on the inputs' inner product and norms alone.
 import type { Block } from '@bochner/numerics';
+import { inverseRoot } from '../activations/activation.js';
 import type { KernelType, Prepared } from '../engine/blocks.js';
 import { innerProducts, productCost, sharedRows, squaredNorms } from '../engine/inner-products.js';
+import { requireSquarable } from '../matrix-checks.js';
+import { loadTerms, selectBlock, simd } from './scratch.js';
 
 /** (variance · x·x′ + offset)^degree. */
 export interface DotProduct {
@@ -22,14 +25,13 @@ interface Points<Own> extends Prepared {
   inputs: Block[];
 }
 
-function raise(products: Float64Array, { variance, offset, degree }: DotProduct): Float64Array {
-  for (let i = 0; i < products.length; i++) {
-    const base = variance * products[i] + offset;
-    let power = base;
-    for (let k = 1; k < degree; k++) power *= base;
-    products[i] = power;
-  }
-  return products;
+function diagonalOf(inputs: Block, { variance, offset, degree }: DotProduct): Float64Array {
+  const norms = squaredNorms(requireSquarable(inputs));
+  const { data } = selectBlock(1, norms.length, false, 0).values;
+  for (let i = 0; i < norms.length; i++) data[i] = variance * norms[i];
+  simd.functions.raise(offset, degree);
+  norms.set(data.subarray(0, norms.length));
+  return norms;
 }
 
 export const dotProductType: KernelType<DotProduct, Points<DotProduct>> = {
@@ -39,57 +41,52 @@ export const dotProductType: KernelType<DotProduct, Points<DotProduct>> = {
       type: 'dotProduct',
       description,
       inputs,
-      diagonals: inputs.map((set) => [raise(squaredNorms(set), description)]),
+      diagonals: inputs.map((set) => [diagonalOf(set, description)]),
       nanosecondsPerEntry: productCost(inputs[0]),
     };
   },
-  fill({ description, inputs }, rows, columns, onDiagonal) {
-    const products = innerProducts(inputs, rows, columns, onDiagonal, 1);
-    raise(products.data, description);
-    return [products];
+  fill({ description: { variance, offset, degree }, inputs }, rows, columns, onDiagonal) {
+    const { values } = selectBlock(rows.count, columns.count, onDiagonal);
+    innerProducts(inputs, rows, columns, onDiagonal, variance, values);
+    simd.functions.raise(offset, degree);
+    return [values];
   },
 };
 
-/** Jₙ(θ)/Jₙ(0), which is the next layer's cos θ. */
-function nextCosine(order: number, cosine: number): number {
-  // Rounding would cost equal inputs half their digits.
-  if (cosine > 1 - 4e-15) return 1;
-  const rest = Math.acos(Math.min(1, -cosine));
-  const sine = Math.sin(rest);
-  return (
-    (order === 0 ? rest : order === 1 ? sine + rest * cosine : sine * cosine + (rest * (1 + 2 * cosine * cosine)) / 3) /
-    Math.PI
-  );
-}
-
 function lastSquare({ order, depth }: ArcCosine, square: number): number {
-  for (let layer = 0; layer < depth; layer++) square = (order === 2 ? 3 : 1) * square ** order;
+  for (let layer = 0; layer < depth; layer++) square = order === 2 ? 3 * square * square : order === 1 ? square : 1;
   return square;
 }
 
-export const arcCosineType: KernelType<ArcCosine, Points<ArcCosine> & { norms: Float64Array[] }> = {
+interface Angles extends Points<ArcCosine> {
+  inverseNorms: Float64Array[];
+  /** The roots of the diagonal. */
+  lastNorms: Float64Array[];
+}
+
+export const arcCosineType: KernelType<ArcCosine, Angles> = {
   prepare(description, sets) {
-    const inputs = sets.map(sharedRows);
+    const inputs = sets.map(sharedRows).map(requireSquarable);
     const squares = inputs.map(squaredNorms);
-    const diagonals = squares.map((set) => [set.map((square) => lastSquare(description, square))]);
+    // At order 0 the diagonal is 1 whatever the norm, and would hide an overflow.
+    const diagonals = squares.map((set) => [set.map((square) => lastSquare(description, square) + 0 * square)]);
     return {
       type: 'arcCosine',
       description,
       inputs,
-      norms: squares.map((set) => set.map(Math.sqrt)),
+      inverseNorms: squares.map((set) => set.map(inverseRoot)),
+      lastNorms: diagonals.map(([set]) => set.map(Math.sqrt)),
       diagonals,
-      nanosecondsPerEntry: productCost(inputs[0]) + 40 * description.depth,
+      nanosecondsPerEntry: productCost(inputs[0]) + 2 * description.depth,
     };
   },
-  fill({ description: { order, depth }, inputs, norms, diagonals }, rows, columns, onDiagonal) {
-    const products = innerProducts(inputs, rows, columns, onDiagonal, 1);
-    for (let i = rows.first, at = 0; i < rows.first + rows.count; i++) {
-      for (let j = columns.first; j < columns.first + columns.count; j++, at++) {
-        let cosine = products.data[at] / (norms[rows.set][i] * norms[columns.set][j]) || 0;
-        for (let layer = 0; layer < depth; layer++) cosine = nextCosine(order, cosine);
-        products.data[at] = cosine * Math.sqrt(diagonals[rows.set][0][i]) * Math.sqrt(diagonals[columns.set][0][j]);
-      }
-    }
-    return [products];
+  fill({ description: { order, depth }, inputs, inverseNorms, lastNorms }, rows, columns, onDiagonal) {
+    const scratch = selectBlock(rows.count, columns.count, onDiagonal);
+    const { scaleBy, nextCosines } = simd.functions;
+    innerProducts(inputs, rows, columns, onDiagonal, 1, scratch.values);
+    scaleBy(...loadTerms(scratch, inverseNorms, rows, columns));
+    for (let layer = 0; layer < depth; layer++) nextCosines(order);
+    scaleBy(...loadTerms(scratch, lastNorms, rows, columns));
+    return [scratch.values];
   },
 };

@@ -1,8 +1,10 @@
-import { type ArrayInput, blockOf, describe, extent, is, ndarray, readOptions, requireFinite } from '@bochner/numerics';
+import { type ArrayInput, copyBlock, describe, is, ndarray, readOptions, toNDArray } from '@bochner/numerics';
 import { factorWithJitter } from '../gp/factor.js';
 import { Kernel } from '../kernel.js';
+import { symmetricMatrix } from '../matrix-checks.js';
 import type { KernelFunction } from './pairwise.js';
 
+/** The options of the kernels that depend on distance alone. */
 export interface StationaryOptions {
   /** The value at distance 0. Default 1. */
   variance?: number;
@@ -99,24 +101,10 @@ export function customKernel(at: KernelFunction): Kernel {
   return new Kernel('Custom kernel', { type: 'pairwise', rule: 'custom', at });
 }
 
-/** A kernel given by its matrix over all the examples. Its inputs are then row numbers, from 0. */
+/** A kernel given by its matrix over all the examples. Its inputs are then row numbers, from 0. The matrix is copied, and factorised once to check it. */
 export function precomputed(values: ArrayInput): Kernel {
-  const matrix = ndarray(values);
-  requireFinite('precomputed: matrix', matrix);
-  const {
-    data,
-    shape: [size, columns, deeper],
-  } = matrix;
-  if (size !== columns || deeper)
-    throw new RangeError(`precomputed: expected a square matrix, got the shape [${matrix.shape.join(', ')}].`);
-  const tolerance = 1e-6 * Math.max(...extent(data).map(Math.abs));
-  const uneven = data.findIndex(
-    (value, at) => Math.abs(value - data[(at % size) * size + Math.floor(at / size)]) > tolerance,
-  );
-  if (uneven >= 0)
-    throw new RangeError(
-      `precomputed: the matrix is not symmetric at [${Math.floor(uneven / size)}][${uneven % size}].`,
-    );
-  factorWithJitter('precomputed', () => blockOf(ndarray(matrix)), 0);
+  const matrix = ndarray(toNDArray('precomputed: the matrix', values));
+  const square = symmetricMatrix('precomputed', matrix);
+  factorWithJitter('precomputed', () => copyBlock(square), 0);
   return new Kernel('Precomputed', { type: 'pairwise', rule: 'precomputed', matrix });
 }

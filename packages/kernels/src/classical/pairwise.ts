@@ -1,8 +1,10 @@
 // Kernels that are evaluated one pair at a time.
-import { block, type Block, checkpoint, describe, type NDArray, rowOf, tabulate } from '@bochner/numerics';
-import type { KernelType, Prepared } from '../engine/blocks.js';
+import { block, type Block, blockOf, checkpoint, describe, type NDArray, rowOf, tabulate } from '@bochner/numerics';
+import type { KernelType, Prepared, Span } from '../engine/blocks.js';
 import { sharedRows } from '../engine/inner-products.js';
+import { loadTerms, selectBlock, simd } from './scratch.js';
 
+/** A kernel's value at two flattened examples. */
 export type KernelFunction = (a: Float64Array, b: Float64Array) => number;
 
 export type Pairwise = { type: 'pairwise' } & (
@@ -16,18 +18,38 @@ interface Points extends Prepared {
   inputs: Block[];
 }
 
-/** The kernel between row i of `left` and row j of `right`. */
-function entry(description: Pairwise, left: Block, i: number, right: Block, j: number): number {
-  if (description.rule === 'custom') {
-    const value = description.at(rowOf(left, i), rowOf(right, j));
-    if (Number.isFinite(value)) return value;
-    throw new RangeError(
-      `customKernel: the function must give a finite number, but gives ${describe(value)} for the examples ${i} and ${j}.`,
-    );
+function customEntry(at: KernelFunction, a: Float64Array, b: Float64Array, i: number, j: number): number {
+  const value = at(a, b);
+  if (Number.isFinite(value)) return value;
+  throw new RangeError(
+    `customKernel: the function must give a finite number, but gives ${describe(value)} for the examples ${i} and ${j}.`,
+  );
+}
+
+function fillCustom(at: KernelFunction, inputs: Block[], rows: Span, columns: Span, onDiagonal: boolean): Block {
+  // The function may itself call a kernel, so this block cannot be the shared scratch.
+  const values = block(rows.count, columns.count, new Float64Array(rows.count * columns.count));
+  const others = Array.from({ length: columns.count }, (_, j) => rowOf(inputs[columns.set], columns.first + j));
+  for (let i = 0; i < rows.count; i++) {
+    checkpoint();
+    const own = rowOf(inputs[rows.set], rows.first + i);
+    for (let j = 0; j < (onDiagonal ? i : columns.count); j++)
+      values.data[i * columns.count + j] = customEntry(at, own, others[j], rows.first + i, columns.first + j);
   }
-  const [s, t] = [left.data[i], right.data[j]];
-  if (description.rule === 'precomputed') return description.matrix.data[s * description.matrix.shape[1] + t];
-  return s * t > 0 ? description.variance * Math.min(Math.abs(s), Math.abs(t)) : 0;
+  return values;
+}
+
+function lookUp(matrix: Block, rows: Float64Array, columns: Float64Array, { data, stride }: Block): void {
+  const entries = matrix.data;
+  for (let i = 0; i < rows.length; i++)
+    for (let j = 0, start = rows[i] * matrix.stride; j < columns.length; j++)
+      data[i * stride + j] = entries[start + columns[j]];
+}
+
+function diagonalEntry(description: Pairwise, inputs: Block, i: number): number {
+  if (description.rule === 'custom') return customEntry(description.at, rowOf(inputs, i), rowOf(inputs, i), i, i);
+  if (description.rule === 'brownian') return description.variance * Math.abs(inputs.data[i]);
+  return description.matrix.data[inputs.data[i] * (description.matrix.shape[1] + 1)];
 }
 
 function requireSuitable(description: Pairwise, { data, columns }: Block): void {
@@ -48,30 +70,28 @@ export const pairwiseType: KernelType<Pairwise, Points> = {
       .map(sharedRows)
       .map((set) => (description.rule === 'custom' ? { ...set, data: set.data.slice() } : set));
     inputs.forEach((set) => requireSuitable(description, set));
-    const diagonals = inputs.map((set) => [tabulate(set.rows, (i) => entry(description, set, i, set, i))]);
+    const diagonals = inputs.map((set) => [tabulate(set.rows, (i) => diagonalEntry(description, set, i))]);
     return {
       type: 'pairwise',
       description,
       inputs,
       diagonals,
-      nanosecondsPerEntry: description.rule === 'custom' ? 300 : 5,
+      nanosecondsPerEntry: description.rule === 'custom' ? 300 : 2,
       onCallingThread: description.rule !== 'brownian',
     };
   },
   fill({ description, inputs }, rows, columns, onDiagonal) {
-    const values = block(rows.count, columns.count, new Float64Array(rows.count * columns.count));
-    for (let i = 0; i < rows.count; i++) {
-      checkpoint();
-      for (let j = 0; j < (onDiagonal ? i : columns.count); j++) {
-        values.data[i * columns.count + j] = entry(
-          description,
-          inputs[rows.set],
-          rows.first + i,
-          inputs[columns.set],
-          columns.first + j,
-        );
-      }
-    }
+    if (description.rule === 'custom') return [fillCustom(description.at, inputs, rows, columns, onDiagonal)];
+    const scratch = selectBlock(rows.count, columns.count, onDiagonal);
+    const { values, ofRows, ofColumns } = scratch;
+    const addresses = loadTerms(
+      scratch,
+      inputs.map(({ data }) => data),
+      rows,
+      columns,
+    );
+    if (description.rule === 'brownian') simd.functions.brownian(...addresses, description.variance);
+    else lookUp(blockOf(description.matrix), ofRows, ofColumns.subarray(0, columns.count), values);
     return [values];
   },
 };

@@ -1,22 +1,21 @@
 // Kernels that depend on the distance r between the inputs alone, measured in length scales.
 import {
+  allocate,
   block,
   type Block,
+  blockOf,
   copyBlock,
   type Examples,
   rowOf,
   rowsOf,
-  SimdModule,
   squaredDistance,
   tabulate,
   transpose,
-  zeros,
 } from '@bochner/numerics';
 import type { KernelType, Prepared, Span } from '../engine/blocks.js';
 import { innerProducts, productCost, sharedRows, squaredNorms } from '../engine/inner-products.js';
-import { even } from '../engine/strip.js';
-import { binaries } from '../generated/stationary.js';
 import { MaternTable } from './matern.js';
+import { loadTerms, selectBlock, simd } from './scratch.js';
 
 type Shape =
   | { profile: 'squaredExponential' }
@@ -30,98 +29,108 @@ export type Stationary = Shape & { type: 'stationary'; variance: number; lengthS
 interface Points extends Prepared {
   description: Stationary;
   inputs: Block[];
+  /** What their squared distances are multiplied by to be in length scales. */
+  scale: number;
+  /** In length scales, for inputs whose distances come from inner products. */
   norms: Float64Array[];
 }
 
 const FEW_DIMENSIONS = 8;
+const PROBES = 4;
 // Below this share of the squared norms, a distance taken from inner products has lost too many digits.
 const NEAR = 1e-4;
 
-type Name = 'directSquares' | 'addNorms' | 'squaredExponential' | 'matern' | 'rationalQuadratic';
-
-const simd = new SimdModule<Record<Name, (...numbers: number[]) => number>>(binaries);
-
 let lastTable: { nu: number; table: MaternTable } | undefined;
 
-/** Turns squared distances, in WebAssembly memory, into the kernel's values. */
-function applyProfile(squares: Float64Array, shape: Stationary): void {
-  const [{ functions }, { byteOffset, length }, { variance }] = [simd, squares, shape];
-  if (shape.profile === 'rationalQuadratic') functions.rationalQuadratic(byteOffset, length, variance, shape.alpha);
-  else if (shape.profile !== 'matern') functions.squaredExponential(byteOffset, length, variance);
-  else if ([0.5, 1.5, 2.5].includes(shape.nu)) functions.matern(byteOffset, length, variance, shape.nu);
-  else {
-    if (lastTable?.nu !== shape.nu) lastTable = { nu: shape.nu, table: new MaternTable(shape.nu) };
-    for (let i = 0; i < length; i++) squares[i] = variance * lastTable.table.at(squares[i]);
-  }
+/** Turns the squared distances in the selected block into the kernel's values. */
+function applyProfile(squares: Block, onDiagonal: boolean, shape: Stationary): void {
+  const [{ functions }, { variance }] = [simd, shape];
+  if (shape.profile === 'rationalQuadratic') return functions.rationalQuadratic(variance, shape.alpha);
+  if (shape.profile !== 'matern') return functions.decay(variance, 0.5);
+  if ([0.5, 1.5, 2.5].includes(shape.nu)) return functions.matern(variance, shape.nu);
+  if (lastTable?.nu !== shape.nu) lastTable = { nu: shape.nu, table: new MaternTable(shape.nu) };
+  const [{ table }, { data, rows, columns, stride }] = [lastTable, squares];
+  for (let i = 0; i < rows; i++)
+    for (let at = i * stride, end = at + (onDiagonal ? i : columns); at < end; at++)
+      data[at] = variance * table.at(data[at]);
+}
+
+function lengthScalesOf({ lengthScale = 1 }: Stationary, size: number): Float64Array {
+  if (typeof lengthScale === 'number') return tabulate(size, () => lengthScale);
+  if (lengthScale.length === size) return Float64Array.from(lengthScale);
+  throw new RangeError(
+    `The kernel has ${lengthScale.length} length scales, but the examples have ${size} values each.`,
+  );
 }
 
 /** The inputs about `centre`, in length scales. A periodic kernel is a squared exponential of points on circles. */
-function scaled(description: Stationary, inputs: Block, centre: Float64Array): Block {
-  const { lengthScale = 1 } = description;
-  if (typeof lengthScale !== 'number' && lengthScale.length !== inputs.columns) {
-    throw new RangeError(
-      `The kernel has ${lengthScale.length} length scales, but the examples have ${inputs.columns} values each.`,
-    );
-  }
-  const factors = tabulate(inputs.columns, (j) => 1 / (typeof lengthScale === 'number' ? lengthScale : lengthScale[j]));
+function scaled(description: Stationary, { data, rows, columns }: Block, centre: Float64Array): Block {
+  const lengths = lengthScalesOf(description, columns);
   const period = description.profile === 'periodic' ? description.period : 0;
-  const result = block(inputs.rows, inputs.columns * (period ? 2 : 1));
-  for (let i = 0, at = 0; i < inputs.rows; i++) {
-    for (let j = 0; j < inputs.columns; j++, at++) {
-      const offset = inputs.data[at] - centre[j];
-      if (period)
-        result.data.set(
-          [Math.cos, Math.sin].map((wave) => factors[j] * wave((2 * Math.PI * offset) / period)),
-          2 * at,
-        );
-      else result.data[at] = factors[j] * offset;
+  const result = allocate(rows * columns * (period ? 2 : 1));
+  let overflow = 0;
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++, at++) {
+      const offset = data[at] - centre[j];
+      if (period) {
+        const angle = 2 * Math.PI * ((offset % period) / period);
+        overflow += 0 * (result[2 * at] = Math.cos(angle) / lengths[j]);
+        overflow += 0 * (result[2 * at + 1] = Math.sin(angle) / lengths[j]);
+      } else overflow += 0 * (result[at] = offset / lengths[j]);
     }
   }
-  return result;
+  if (overflow === 0) return block(rows, result.length / rows, result);
+  throw new RangeError('The inputs overflow when measured in length scales. Scale them down, or raise lengthScale.');
 }
 
-function fill({ description, inputs, norms }: Points, rows: Span, columns: Span, onDiagonal: boolean): Block[] {
-  const [left, right] = [rows, columns].map(({ set, first, count }) => rowsOf(inputs[set], first, count));
-  const [size, stride] = [left.columns, even(columns.count)];
-  const isDirect = size <= FEW_DIMENSIONS;
-  const [data, points, others] = simd.scratch(
-    rows.count * stride,
-    isDirect ? rows.count * size : 0,
-    (isDirect ? size : 1) * stride,
-  );
-  const values = { data, rows: rows.count, columns: columns.count, stride };
-  if (isDirect) {
-    copyBlock(left, block(rows.count, size, points));
-    transpose(right, { data: others, rows: size, columns: columns.count, stride });
+/** Whether inputs can go without a copy: one length scale of a sober size, and an origin not far from them. */
+function serveAsTheyAre({ profile, lengthScale = 1 }: Stationary, inputs: Block): boolean {
+  if (inputs.columns <= FEW_DIMENSIONS || profile === 'periodic' || typeof lengthScale !== 'number') return false;
+  const first = rowOf(inputs, 0);
+  const [norm] = squaredNorms(rowsOf(inputs, 0, 1));
+  let spread = 0;
+  for (let i = 1; i < Math.min(inputs.rows, PROBES); i++) spread += squaredDistance(first, rowOf(inputs, i));
+  return norm < spread && Math.abs(Math.log10(lengthScale)) < 50;
+}
+
+function fill(prepared: Points, rows: Span, columns: Span, onDiagonal: boolean): Block[] {
+  const { description, inputs, scale, norms } = prepared;
+  const left = rowsOf(inputs[rows.set], rows.first, rows.count);
+  const right = rowsOf(inputs[columns.set], columns.first, columns.count);
+  const size = left.columns;
+  const scratch = selectBlock(rows.count, columns.count, onDiagonal, size <= FEW_DIMENSIONS ? size : 1);
+  const { values, ofRows, ofColumns } = scratch;
+  if (size <= FEW_DIMENSIONS) {
+    copyBlock(left, block(rows.count, size, ofRows));
+    transpose(right, { data: ofColumns, rows: size, columns: columns.count, stride: values.stride });
+    simd.functions.directSquares(ofRows.byteOffset, ofColumns.byteOffset, size);
   } else {
-    innerProducts(inputs, rows, columns, onDiagonal, -2, values);
-    others.set(norms[columns.set].subarray(columns.first, columns.first + columns.count));
-  }
-  const { directSquares, addNorms } = simd.functions;
-  for (let i = 0; i < rows.count; i++) {
-    const row = data.subarray(i * stride, i * stride + (onDiagonal ? i : columns.count));
-    if (isDirect)
-      directSquares(row.byteOffset, row.length, points.byteOffset + 8 * i * size, others.byteOffset, 8 * stride, size);
-    else if (addNorms(row.byteOffset, row.length, norms[rows.set][rows.first + i], others.byteOffset, NEAR)) {
+    innerProducts(inputs, rows, columns, onDiagonal, -2 * scale, values);
+    simd.functions.addNorms(...loadTerms(scratch, norms, rows, columns), NEAR);
+    for (let i = ofRows.indexOf(-1); i >= 0; i = ofRows.indexOf(-1, i + 1)) {
+      const row = rowOf(values, i).subarray(0, onDiagonal ? i : undefined);
       for (let j = row.indexOf(-1); j >= 0; j = row.indexOf(-1, j + 1))
-        row[j] = squaredDistance(rowOf(left, i), rowOf(right, j));
+        row[j] = scale * squaredDistance(rowOf(left, i), rowOf(right, j));
     }
-    applyProfile(row, description);
   }
+  applyProfile(values, onDiagonal, description);
   return [values];
 }
 
 export const stationaryType: KernelType<Stationary, Points> = {
   prepare(description, sets: Examples[]) {
-    const rows = sets.map(sharedRows);
-    const inputs = rows.map((set) => scaled(description, set, rowOf(rows[0], 0)));
-    const diagonals = rows.map((set) => [zeros([set.rows]).data.fill(description.variance)]);
+    const given = sets.map(blockOf);
+    const asTheyAre = serveAsTheyAre(description, given[0]);
+    const inputs = asTheyAre ? sets.map(sharedRows) : given.map((set) => scaled(description, set, rowOf(given[0], 0)));
+    const scale = asTheyAre ? ((description.lengthScale as number | undefined) ?? 1) ** -2 : 1;
     return {
       type: 'stationary',
       description,
       inputs,
-      norms: inputs.map(squaredNorms),
-      diagonals,
+      scale,
+      norms:
+        inputs[0].columns > FEW_DIMENSIONS ? inputs.map((set) => squaredNorms(set).map((norm) => scale * norm)) : [],
+      diagonals: given.map((set) => [tabulate(set.rows, () => description.variance)]),
       nanosecondsPerEntry: 3 + productCost(inputs[0]),
     };
   },

@@ -5,4 +5,4 @@ import type { Stationary } from '../classical/stationary.js';
 import type { NetworkKernel } from '../network/kernel-type.js';
 
 /** A kernel as JSON, unless it holds a function or a matrix of the user's. */
-export type Description = NetworkKernel | Stationary | DotProduct | ArcCosine | Pairwise | Combination;
+export type KernelDescription = NetworkKernel | Stationary | DotProduct | ArcCosine | Pairwise | Combination;

@@ -16,7 +16,7 @@ import {
 } from '@bochner/numerics';
 import { KernelMatrix } from '../kernel-matrix.js';
 import type { Prepared } from './blocks.js';
-import type { Description } from './description.js';
+import type { KernelDescription } from './description.js';
 import { fill, prepare } from './types.js';
 
 interface Gram {
@@ -68,7 +68,7 @@ export const gramTask: Task<Gram> = {
   },
 };
 
-export function prepareFinite(caller: string, description: Description, sets: Examples[]): Prepared {
+export function prepareFinite(caller: string, description: KernelDescription, sets: Examples[]): Prepared {
   const prepared = prepare(description, sets);
   if (prepared.diagonals.flat().every((diagonal) => Number.isFinite(sum(diagonal)))) return prepared;
   throw new RangeError(`${caller}: the kernel overflows. Scale the inputs down, or lower weightStd or the depth.`);
@@ -77,7 +77,7 @@ export function prepareFinite(caller: string, description: Description, sets: Ex
 /** The matrices that `description` fills, under these names. */
 export function gramMatrices(
   caller: string,
-  description: Description,
+  description: KernelDescription,
   names: string[],
   x: ArrayInput,
   z?: ArrayInput,

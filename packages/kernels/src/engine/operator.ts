@@ -16,7 +16,7 @@ import {
   threadCount,
 } from '@bochner/numerics';
 import type { Prepared } from './blocks.js';
-import type { Description } from './description.js';
+import type { KernelDescription } from './description.js';
 import { completeDiagonalBlock, prepareFinite } from './gram.js';
 import { fill } from './types.js';
 
@@ -62,7 +62,7 @@ export const operatorTask: Task<Product> = {
 };
 
 /** A function that multiplies columns by the kernel among `x`, and keeps at most `bytes` of that. */
-export function kernelOperator(description: Description, x: Examples, bytes: number): (vectors: Block) => Block {
+export function kernelOperator(description: KernelDescription, x: Examples, bytes: number): (vectors: Block) => Block {
   const prepared = prepareFinite('gpRegression', description, [x]);
   const [size] = x.shape;
   const kept: Float64Array[] = [];

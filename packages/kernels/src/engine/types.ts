@@ -5,9 +5,9 @@ import { pairwiseType } from '../classical/pairwise.js';
 import { stationaryType } from '../classical/stationary.js';
 import { networkType } from '../network/kernel-type.js';
 import type { KernelType, Prepared, Span } from './blocks.js';
-import type { Description } from './description.js';
+import type { KernelDescription } from './description.js';
 
-const TYPES: Record<Description['type'], KernelType<never, never>> = {
+const TYPES: Record<KernelDescription['type'], KernelType<never, never>> = {
   network: networkType,
   stationary: stationaryType,
   dotProduct: dotProductType,
@@ -16,7 +16,7 @@ const TYPES: Record<Description['type'], KernelType<never, never>> = {
   combination: combination({ prepare, fill }),
 } as never;
 
-export function prepare(description: Description, sets: Examples[]): Prepared {
+export function prepare(description: KernelDescription, sets: Examples[]): Prepared {
   return TYPES[description.type].prepare(description as never, sets);
 }
 

@@ -1,10 +1,11 @@
 import {
   argmax,
   type ArrayInput,
+  type Block,
   blockOf,
   classesOf,
   describe,
-  dot,
+  type Differentiable,
   isList,
   type Label,
   maximize,
@@ -14,7 +15,6 @@ import {
   rowOf,
   softmax,
   toExamples,
-  withNumericGradient,
   zeros,
 } from '@bochner/numerics';
 import type { Kernel } from '../kernel.js';
@@ -23,6 +23,41 @@ import { GP_RULES, type GpOptions, gpRegression } from './regression.js';
 
 const OFFSET = 0.1;
 const CALIBRATION_EXAMPLES = 1000;
+const MOST_CLASSES = 10_000;
+
+/** The log likelihood of the labels under softmax(sharpness · scores), as a function of the log of the sharpness. */
+function labelLikelihood(scores: Block, truths: number[]): Differentiable {
+  const { rows, columns } = scores;
+  // As in Platt scaling, a little doubt about each label keeps the fit finite when none is wrong.
+  const doubt = 1 / (rows + 2) / (columns - 1);
+  const margins = new Float64Array(rows * columns);
+  let wanted = 0;
+  truths.forEach((truth, row) => {
+    const own = rowOf(scores, row);
+    const top = own[argmax(own)];
+    for (let column = 0; column < columns; column++) {
+      const margin = (margins[row * columns + column] = own[column] - top);
+      wanted += margin * (column === truth ? 1 - doubt * (columns - 1) : doubt);
+    }
+  });
+  return ([log], gradient) => {
+    const sharpness = Math.exp(log);
+    let [logSums, expected] = [0, 0];
+    for (let start = 0; start < margins.length; start += columns) {
+      let total = 0;
+      let weighted = 0;
+      for (let at = start; at < start + columns; at++) {
+        const weight = Math.exp(sharpness * margins[at]);
+        total += weight;
+        weighted += weight * margins[at];
+      }
+      logSums += Math.log(total);
+      expected += weighted / total;
+    }
+    gradient[0] = sharpness * (wanted - expected);
+    return sharpness * wanted - logSums;
+  };
+}
 
 /** Classification as regression on the targets one-hot − 0.1. */
 export class GpClassifier<Class extends Label = Label> implements Result<'gpClassifier'> {
@@ -38,31 +73,14 @@ export class GpClassifier<Class extends Label = Label> implements Result<'gpClas
   /** The share of training examples, of at most 1,000, that all the others classify rightly. The iterative solver leaves them out together. */
   readonly leaveOneOutAccuracy: number;
 
+  /** @internal */
   constructor(regression: GaussianProcess<NDArray>, classes: readonly Class[]) {
     [this.regression, this.classes, this.warnings] = [regression, classes, regression.warnings];
     const { indices, mean } = GaussianProcess.validation(regression, CALIBRATION_EXAMPLES);
-    const examples = Array.from(indices, (index, row) => ({
-      scores: rowOf(mean, row),
-      truth: argmax(rowOf(blockOf(regression.y), index)),
-    }));
-    // As in Platt scaling, a little doubt about each label keeps the fit finite when none is wrong.
-    const doubt = 1 / (examples.length + 2) / (classes.length - 1);
-    const logLikelihood = ([log]: Float64Array): number =>
-      examples.reduce((total, { scores, truth }) => {
-        const wanted = scores.map((_, index) => (index === truth ? 1 - doubt * (classes.length - 1) : doubt));
-        return (
-          total +
-          dot(
-            wanted,
-            softmax(scores, Math.exp(log)).map((probability) => Math.log(probability + 1e-300)),
-          )
-        );
-      }, 0);
-    this.sharpness = Math.exp(
-      maximize(withNumericGradient(logLikelihood), Float64Array.of(1), { tolerance: 1e-4, maxStep: 1 }).position[0],
-    );
-    this.leaveOneOutAccuracy =
-      examples.filter(({ scores, truth }) => argmax(scores) === truth).length / examples.length;
+    const truths = Array.from(indices, (index) => argmax(rowOf(blockOf(regression.y), index)));
+    const { position } = maximize(labelLikelihood(mean, truths), Float64Array.of(1), { tolerance: 1e-4, maxStep: 1 });
+    this.sharpness = Math.exp(position[0]);
+    this.leaveOneOutAccuracy = truths.filter((truth, row) => argmax(rowOf(mean, row)) === truth).length / truths.length;
   }
 
   /** The most probable label of each example, and the probabilities of the classes, one example a row. */
@@ -75,7 +93,10 @@ export class GpClassifier<Class extends Label = Label> implements Result<'gpClas
   }
 }
 
-/** A Gaussian process classifier with calibrated probabilities. The labels may be numbers or strings. */
+/**
+ * A Gaussian process classifier: regression on the one-hot targets less 0.1, with probabilities calibrated on its
+ * leave-one-out predictions. The labels may be numbers or strings, of up to 10,000 classes.
+ */
 export function gpClassification<Class extends Label>(
   kernel: Kernel,
   data: { x: ArrayInput; labels: ArrayLike<Class> },
@@ -94,6 +115,10 @@ export function gpClassification<Class extends Label>(
   const classes = classesOf(labels);
   if (classes.length < 2)
     throw new RangeError(`gpClassification: every label is ${describe(labels[0])}. It takes at least two classes.`);
+  if (classes.length > MOST_CLASSES)
+    throw new RangeError(
+      `gpClassification: the limit is ${MOST_CLASSES} classes, got ${classes.length}. For a quantity, use gpRegression.`,
+    );
   const columns = new Map(classes.map((label, column) => [label, column]));
   const y = zeros([labels.length, classes.length]);
   y.data.fill(-OFFSET);

@@ -5,25 +5,19 @@ import {
   blockOf,
   dot,
   type Examples,
-  identity,
+  inverseFromFactor,
   mirrorLower,
   multiply,
   multiplyByTranspose,
-  requireMemory,
-  rowOf,
-  solveTriangular,
   sum,
-  tabulate,
 } from '@bochner/numerics';
 import { diagonalOf } from './factor.js';
 import { hyperparametersOf, type Model, withLogs } from './hyperparameters.js';
-import { solveByCholesky, type Solved, type Training } from './solver.js';
+import { diagonalOfProduct, type Halves, solveByCholesky, type Solved, type Training } from './solver.js';
 
 export interface Conditioned extends Model, Solved {
   logEvidence: number;
 }
-
-type Halves = ReturnType<Solved['halves']>;
 
 export function logEvidenceOf(
   { logDeterminant, squares }: Pick<Solved, 'logDeterminant' | 'squares'>,
@@ -48,10 +42,6 @@ export function predictAt(
   return { mean: multiply(cross, weights), explained: () => halves(cross) };
 }
 
-function diagonalOfProduct([left, right]: Halves): Float64Array {
-  return tabulate(left.rows, (row) => dot(rowOf(left, row), rowOf(right, row)));
-}
-
 export function varianceAt({ kernel, amplitude }: Conditioned, z: Examples, explained: Halves): Float64Array {
   const known = diagonalOfProduct(explained);
   return kernel.diagonal(z).map((prior, row) => amplitude * Math.max(0, prior - known[row]));
@@ -66,21 +56,15 @@ export function covarianceAt({ kernel, amplitude }: Conditioned, z: Examples, [l
 
 /** For these training examples: the target less its prediction from all the others, and that prediction's variance with noise. */
 export function leftOut(
-  { halves, weights, amplitude }: Conditioned,
+  { precisionsAt, weights, amplitude }: Conditioned,
   indices: Float64Array,
 ): { errors: Block; variance: Float64Array } {
-  requireMemory(
-    `leaveOneOut: ${indices.length} examples`,
-    indices.length * weights.rows,
-    'Ask for fewer with the option examples.',
-  );
-  const units = block(indices.length, weights.rows);
-  indices.forEach((index, row) => (units.data[row * weights.rows + index] = 1));
-  const precisions = diagonalOfProduct(halves(units));
-  const errors = block(indices.length, weights.columns);
-  indices.forEach((index, row) =>
-    rowOf(errors, row).set(rowOf(weights, index).map((weight) => weight / precisions[row])),
-  );
+  const precisions = precisionsAt(indices);
+  const { data, columns } = weights;
+  const errors = block(indices.length, columns);
+  for (let row = 0, at = 0; row < indices.length; row++)
+    for (let column = 0; column < columns; column++)
+      errors.data[at++] = data[indices[row] * columns + column] / precisions[row];
   return { errors, variance: precisions.map((precision) => amplitude / precision) };
 }
 
@@ -91,6 +75,13 @@ export const DIFFERENCES = {
     [1, -1].map((side) => [side * (k + 1) * 0.025, (side * weight) / 0.025]),
   ),
 };
+
+/** Σ weights · (moved − own). The differences come first, since the two sums would cancel. */
+function weighedChange(weights: Float64Array, moved: Float64Array, own: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < own.length; i++) total += weights[i] * (moved[i] - own[i]);
+  return total;
+}
 
 /** The evidence's gradient in the logs of the hyperparameters at `places`. A kernel's own derivatives are finite differences. */
 export function evidenceGradient(
@@ -103,22 +94,18 @@ export function evidenceGradient(
   if (!factor)
     throw new RangeError("hyperparameters: the gradient of the evidence needs solver: 'cholesky'. Fit fewer examples.");
   // Twice the derivative of the evidence in each entry of A.
-  const pull = multiplyByTranspose(solveTriangular(factor, identity(factor.rows)), {
-    transposeA: true,
-    scale: -weights.columns,
-  });
-  multiplyByTranspose(weights, { into: pull, scale: 1 / amplitude, keep: 1 });
+  const pull = inverseFromFactor(factor, -weights.columns);
+  multiply(weights, weights, { into: pull, scale: 1 / amplitude, keep: 1, transposeB: true });
   const own = fit.kernel.gram(x).data;
   const all = hyperparametersOf(fit);
   return Float64Array.from(places, (place) => {
     const { name, value } = all[place];
     if (name === 'noiseVariance') return (sum(diagonalOf(pull)) * noiseVariance) / amplitude / 2;
-    if (name === 'amplitude') return dot(pull.data, own) / 2;
-    const slope = new Float64Array(own.length);
-    for (const [offset, weight] of differences) {
+    const scalesAll = name === 'amplitude' || (name === 'variance' && fit.kernel.description.type === 'stationary');
+    if (scalesAll) return dot(pull.data, own) / 2;
+    return differences.reduce((total, [offset, weight]) => {
       const moved = withLogs(fit, [place], Float64Array.of(Math.log(value) + offset)).kernel.gram(x).data;
-      for (let i = 0; i < slope.length; i++) slope[i] += weight * (moved[i] - own[i]);
-    }
-    return dot(pull.data, slope) / 2;
+      return total + (weight * weighedChange(pull.data, moved, own)) / 2;
+    }, 0);
   });
 }

@@ -3,10 +3,8 @@ import {
   block,
   type Block,
   blockOf,
-  copyBlock,
   type Examples,
   is,
-  mean,
   multiply,
   NDArray,
   type Random,
@@ -28,30 +26,38 @@ export interface FunctionDraws extends Result<'functionDraws'> {
   values: NDArray;
 }
 
+/** The options of `samplePrior` and `GaussianProcess.sample`. */
 export interface DrawOptions {
-  /** Default 5. */
+  /** Default 5, and at most 10⁶. */
   draws?: number;
+  /** Default 0. */
   seed?: number;
 }
 
+const MOST_VALUES = 2e8;
+
 export const DRAW_RULES = { draws: is.integer(1, 1e6).or(5), seed: is.seed };
 
-/** `count` normal vectors of mean zero, as rows. `scale` is the size of the variances that rounding is measured against. */
-export function normalRows(covariance: Block, scale: number, count: number, source: Random): Block {
-  const { factor } = factorWithJitter('sample', () => copyBlock(covariance), 0, scale);
+export function requireDraws(caller: string, draws: number, values: number): void {
+  if (draws * values > MOST_VALUES)
+    throw new RangeError(
+      `${caller}: ${draws} draws of ${values} values exceed the limit of ${MOST_VALUES}. Ask for fewer.`,
+    );
+}
+
+/** `count` normal vectors of mean zero, as rows. `scale` is the size of the variances that rounding is measured against, by default their own. */
+export function normalRows(covariance: () => Block, count: number, source: Random, scale?: number): Block {
+  const { factor } = factorWithJitter('sample', covariance, 0, scale);
   for (let row = 0; row < factor.rows; row++) rowOf(factor, row).fill(0, row + 1);
   return multiply(block(count, factor.rows, source.normals(count * factor.rows)), factor, { transposeB: true });
 }
 
-/** Functions drawn from the Gaussian process of mean zero whose covariance is `kernel`. */
+/** Functions drawn from the Gaussian process of mean zero whose covariance is `kernel`, at the given inputs. */
 export function samplePrior(kernel: Kernel, inputs: ArrayInput, options: DrawOptions = {}): FunctionDraws {
   const { draws, seed } = readOptions('samplePrior', options, DRAW_RULES);
   const x = toExamples('samplePrior: x', inputs);
-  const { data } = normalRows(
-    blockOf(requireKernel('samplePrior', kernel).gram(x)),
-    mean(kernel.diagonal(x)) || 1,
-    draws,
-    random(seed),
-  );
+  requireKernel('samplePrior', kernel);
+  requireDraws('samplePrior', draws, x.shape[0]);
+  const { data } = normalRows(() => blockOf(kernel.gram(x)), draws, random(seed));
   return { ...resultOf('functionDraws'), name: kernel.name, x, values: new NDArray(data, [draws, x.shape[0]]) };
 }

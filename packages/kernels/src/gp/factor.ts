@@ -14,7 +14,7 @@ export function logDeterminantOf(factor: Block): number {
 }
 
 /** Factorises `matrix` + noise · I in place. False if rounding leaves it singular. */
-export function factorInPlace(matrix: Block, noise: number, scale = mean(diagonalOf(matrix))): boolean {
+function factorInPlace(matrix: Block, noise: number, scale: number): boolean {
   for (let i = 0; i < matrix.rows; i++) matrix.data[i * (matrix.stride + 1)] += noise;
   return cholesky(matrix) && extent(diagonalOf(matrix))[0] ** 2 > SMALLEST_PIVOT * scale;
 }

@@ -3,21 +3,22 @@ import {
   argmax,
   type Block,
   blockOf,
-  copyBlock,
   type Differentiable,
-  dot,
   maximize,
   mean,
   quantiles,
+  type Reduction,
+  reflect,
   rowOf,
-  solveTriangular,
   spreadOver,
   squaredDistance,
+  transpose,
+  tridiagonalize,
   withProgress,
 } from '@bochner/numerics';
 import { condition, DIFFERENCES, evidenceGradient, logEvidenceOf } from './conditioning.js';
 import type { Training } from './solver.js';
-import { diagonalOf, factorInPlace, logDeterminantOf } from './factor.js';
+import { largestSize } from '../matrix-checks.js';
 import {
   type Hyperparameter,
   type HyperparameterName,
@@ -26,38 +27,57 @@ import {
   withLogs,
 } from './hyperparameters.js';
 
-/** The density is proportional to v^(−shape − 1) e^(−scale/v). */
+/** A prior for a variance or a length. Its density is proportional to v^(−shape − 1) e^(−scale/v). */
 export interface InverseGamma {
   shape: number;
   scale: number;
 }
 
-export type Priors = Partial<Record<HyperparameterName, InverseGamma>>;
+/** Inverse-gamma priors, by the name of the hyperparameter. */
+export type GpPriors = Partial<Record<HyperparameterName, InverseGamma>>;
 
 // The noise, as a share of the kernel's mean diagonal, is searched for among these powers of ten.
 const NOISE_EXPONENTS = [-10, -8, -6, -4, -3, -2, -1, 0, 2];
-const NOISE_REFINEMENTS = [0.5, 0.25, 0.125, 0.06];
+const NOISE_REFINEMENTS = [0.5, 0.25, 0.125, 0.06, 0.03, 0.015, 0.008];
 const LENGTH_FACTORS = [0.03, 0.1, 0.3, 1];
 /** How far the log of a hyperparameter may move from its start before it is held back. */
 const LEASH = { weightVariance: 2.5, biasVariance: 8, other: 14 };
 
-/** The best noise and amplitude for this kernel. The amplitude has a closed form. */
+/** log det(T + noise · I), and the sum of y (T + noise · I)⁻¹ yᵀ over the rows y, by the factorisation L D Lᵀ. */
+function solveTridiagonal(
+  { diagonal, beside }: Reduction,
+  rows: Block,
+  noise: number,
+): { logDeterminant: number; squares: number } {
+  const residuals = new Float64Array(rows.rows);
+  let [logDeterminant, squares, ratio] = [0, 0, 0];
+  for (let i = 0; i < diagonal.length; i++) {
+    const pivot = diagonal[i] + noise - (i > 0 ? ratio * beside[i - 1] : 0);
+    for (let row = 0; row < rows.rows; row++) {
+      residuals[row] = rows.data[row * rows.stride + i] - ratio * residuals[row];
+      squares += residuals[row] ** 2 / pivot;
+    }
+    logDeterminant += Math.log(pivot);
+    ratio = beside[i] / pivot;
+  }
+  return { logDeterminant, squares };
+}
+
+/**
+ * The best noise and amplitude for this kernel. The amplitude has a closed form, and in the basis where the kernel is
+ * tridiagonal a noise costs almost nothing to try.
+ */
 function withBestNoise(model: Model, { x, y }: Training): Model & { logEvidence: number } {
-  const gram = blockOf(model.kernel.gram(x));
-  const scale = mean(diagonalOf(gram)) || 1;
-  const work: Block = copyBlock(gram);
+  const reduction = tridiagonalize(blockOf(model.kernel.gram(x)));
+  const targets = reflect(reduction, transpose(y));
+  const scale = Math.abs(mean(reduction.diagonal)) || 1;
   function at(exponent: number): Model & { logEvidence: number; exponent: number } {
     const ratio = scale * 10 ** exponent;
-    if (!factorInPlace(copyBlock(gram, work), ratio)) return { ...model, logEvidence: -Infinity, exponent };
-    const { data } = solveTriangular(work, copyBlock(y));
-    const amplitude = dot(data, data) / data.length;
-    return {
-      ...model,
-      amplitude,
-      noiseVariance: ratio * amplitude,
-      logEvidence: logEvidenceOf({ logDeterminant: logDeterminantOf(work), squares: dot(data, data) }, y, amplitude),
-      exponent,
-    };
+    const solved = solveTridiagonal(reduction, targets, ratio);
+    const amplitude = solved.squares / y.data.length;
+    const logEvidence = logEvidenceOf(solved, y, amplitude);
+    if (!Number.isFinite(logEvidence)) return { ...model, logEvidence: -Infinity, exponent };
+    return { kernel: model.kernel, amplitude, noiseVariance: ratio * amplitude, logEvidence, exponent };
   }
   const bestOf = (tried: ReturnType<typeof at>[]): ReturnType<typeof at> =>
     tried[argmax(tried.map(({ logEvidence }) => logEvidence))];
@@ -68,11 +88,16 @@ function withBestNoise(model: Model, { x, y }: Training): Model & { logEvidence:
 }
 
 function typicalDistance({ x }: Training): number {
-  const rows = Array.from(spreadOver(x.shape[0], 60), (index) => rowOf(blockOf(x), index));
-  const distances = rows
-    .flatMap((a, i) => rows.slice(0, i).map((b) => Math.sqrt(squaredDistance(a, b))))
-    .filter(Boolean);
-  return distances.length > 0 ? quantiles(Float64Array.from(distances), [0.5])[0] : 1;
+  const sample = blockOf(x.pick(spreadOver(x.shape[0], 60)));
+  // In this unit no square overflows or vanishes.
+  const unit = largestSize(sample.data) || 1;
+  for (let at = 0; at < sample.data.length; at++) sample.data[at] /= unit;
+  const rows = Array.from({ length: sample.rows }, (_, row) => rowOf(sample, row));
+  const squares = new Float64Array(rows.length ** 2);
+  let count = 0;
+  for (let i = 0; i < rows.length; i++)
+    for (let j = 0; j < i; j++) if ((squares[count] = squaredDistance(rows[i], rows[j])) > 0) count++;
+  return count > 0 ? unit * Math.sqrt(quantiles(squares.subarray(0, count), [0.5])[0]) : 1;
 }
 
 /** Starts open length scales from the spread of the inputs, at several sizes, since the evidence has several maxima in them. */
@@ -95,7 +120,7 @@ export function logPrior({ shape, scale }: InverseGamma, log: number): [number, 
 }
 
 /** The log posterior in the logs of the hyperparameters at `places`. Those without a prior have a flat one, on a leash. */
-export function logPosterior(model: Model, data: Training, places: number[], priors: Priors): Differentiable {
+export function logPosterior(model: Model, data: Training, places: number[], priors: GpPriors): Differentiable {
   const all = hyperparametersOf(model);
   return (logs, gradient) => {
     const fit = condition(withLogs(model, places, logs), data);
@@ -126,7 +151,7 @@ export function fitModel(
   given: Model,
   data: Training,
   places: number[],
-  priors: Priors,
+  priors: GpPriors,
 ): { model: Model; converged: boolean } {
   const names = places.map((place) => hyperparametersOf(given)[place].name);
   const scalesAreFree = names.includes('amplitude') && names.includes('noiseVariance');

@@ -4,6 +4,7 @@ import {
   block,
   type Block,
   blockOf,
+  copyBlock,
   type Examples,
   is,
   mean,
@@ -15,9 +16,11 @@ import {
   type Result,
   resultOf,
   rowOf,
+  rowsOf,
   spreadOver,
   tabulate,
   toExamples,
+  transpose,
   withProgress,
   zeros,
 } from '@bochner/numerics';
@@ -31,7 +34,7 @@ import {
   predictAt,
   varianceAt,
 } from './conditioning.js';
-import { DRAW_RULES, type DrawOptions, type FunctionDraws, normalRows } from './draws.js';
+import { DRAW_RULES, type DrawOptions, type FunctionDraws, normalRows, requireDraws } from './draws.js';
 import { type HyperparameterName, hyperparametersOf, type Model } from './hyperparameters.js';
 
 /** The prior mean of each output: constants, or a function of one flattened example. */
@@ -66,8 +69,9 @@ const PART_ENTRIES = 2 ** 24;
 
 export function priorMeans(priorMean: PriorMean, x: Examples, outputs: number): Block {
   const [inputs, means] = [blockOf(x), block(x.shape[0], outputs)];
-  for (let row = 0; row < means.rows; row++)
-    rowOf(means, row).set(typeof priorMean === 'function' ? priorMean(rowOf(inputs, row)) : priorMean);
+  if (typeof priorMean === 'function')
+    for (let row = 0; row < means.rows; row++) means.data.set(priorMean(rowOf(inputs, row)), row * outputs);
+  else for (let at = 0; at < means.data.length; at++) means.data[at] = priorMean[at % outputs];
   return means;
 }
 
@@ -81,13 +85,11 @@ function mixed(
   const centre = new Float64Array(means[0].data.length);
   means.forEach(({ data }, member) => addScaled(centre, shares[member], data));
   const variance = new Float64Array(centre.length);
-  variances?.forEach((own, member) =>
-    addScaled(
-      variance,
-      shares[member],
-      centre.map((value, at) => own[Math.floor(at / columns)] + (means[member].data[at] - value) ** 2),
-    ),
-  );
+  variances?.forEach((own, member) => {
+    const [share, { data }] = [shares[member], means[member]];
+    for (let row = 0, at = 0; row < own.length; row++)
+      for (const end = at + columns; at < end; at++) variance[at] += share * (own[row] + (data[at] - centre[at]) ** 2);
+  });
   return { mean: centre, variance };
 }
 
@@ -116,6 +118,7 @@ export class GaussianProcess<
   readonly #members: Member[];
   readonly #shares: number[];
 
+  /** @internal */
   constructor({ x, y, isVector, priorMean, members, mode, warnings }: Fields) {
     [this.x, this.y, this.warnings] = [x, y, warnings];
     this.solver = members[0].factor ? 'cholesky' : 'iterative';
@@ -133,7 +136,7 @@ export class GaussianProcess<
     ];
   }
 
-  /** What `save` stores. */
+  /** What `save` stores. @internal */
   static recipeOf(process: GaussianProcess): ProcessRecipe {
     const modelOf = ({ kernel, amplitude, noiseVariance }: Model): Model => ({ kernel, amplitude, noiseVariance });
     return {
@@ -149,7 +152,7 @@ export class GaussianProcess<
     };
   }
 
-  /** Some training targets as predicted without them: each from all the others, or for the iterative solver all from the rest. */
+  /** Some training targets as predicted without them: each from all the others, or for the iterative solver all from the rest. @internal */
   static validation(process: GaussianProcess, examples: number): { indices: Float64Array; mean: Block } {
     const isIterative = process.solver === 'iterative';
     const [count] = process.x.shape;
@@ -211,19 +214,24 @@ export class GaussianProcess<
   /** The posterior covariance of the function between the inputs. It is the same for each output, or for a mixture their mean. */
   covariance(input: ArrayInput): NDArray {
     const z = this.#inputs('covariance', input);
-    const total = zeros([z.shape[0], z.shape[0]]);
+    let total: Block | undefined;
     const means = this.#members.map((member) => {
       const { mean: own, explained } = predictAt(member, this.x, z);
-      addScaled(total.data, member.share, covarianceAt(member, z, explained()).data);
+      const part = covarianceAt({ ...member, amplitude: member.share * member.amplitude }, z, explained());
+      if (total) addScaled(total.data, 1, part.data);
+      total ??= part;
       return own;
     });
-    const centre = mixed(this.#shares, means).mean;
-    means.forEach((own, member) => {
-      addScaled(own.data, -1, centre);
-      multiplyByTranspose(own, { into: blockOf(total), scale: this.#shares[member] / own.columns, keep: 1 });
-    });
-    for (let i = 0; i < total.data.length; i += z.shape[0] + 1) total.data[i] = Math.max(0, total.data[i]);
-    return total;
+    if (means.length > 1) {
+      const centre = mixed(this.#shares, means).mean;
+      means.forEach((own, member) => {
+        addScaled(own.data, -1, centre);
+        multiplyByTranspose(own, { into: total, scale: this.#shares[member] / own.columns, keep: 1 });
+      });
+    }
+    const { data, rows } = total!;
+    for (let i = 0; i < data.length; i += rows + 1) data[i] = Math.max(0, data[i]);
+    return new NDArray(data, [rows, rows]);
   }
 
   /** Functions drawn from the posterior. */
@@ -231,6 +239,7 @@ export class GaussianProcess<
     const { draws, seed } = readOptions('sample', options, DRAW_RULES);
     const z = this.#inputs('sample', input);
     const [count, outputs, source] = [z.shape[0], this.y.shape[1], random(seed)];
+    requireDraws('sample', draws, count * outputs);
     const values = zeros(this.#isVector ? [draws, count] : [draws, count, outputs]);
     const prior = priorMeans(this.#priorMean, z, outputs).data;
     let [made, due] = [0, 0];
@@ -238,20 +247,13 @@ export class GaussianProcess<
       const own = Math.round((due += draws * member.share)) - made;
       if (own === 0) continue;
       const { mean: centre, explained } = predictAt(member, this.x, z);
-      const noise = normalRows(
-        covarianceAt(member, z, explained()),
-        member.amplitude * mean(member.kernel.diagonal(z)) || 1,
-        own * outputs,
-        source,
-      ).data;
+      const covariance = covarianceAt(member, z, explained());
+      const scale = member.amplitude * mean(member.kernel.diagonal(z)) || 1;
+      const noise = normalRows(() => copyBlock(covariance), own * outputs, source, scale);
+      addScaled(centre.data, 1, prior);
       for (let draw = 0; draw < own; draw++, made++) {
-        values.data.set(
-          prior.map(
-            (value, at) =>
-              value + centre.data[at] + noise[(draw * outputs + (at % outputs)) * count + Math.floor(at / outputs)],
-          ),
-          made * prior.length,
-        );
+        const drawn = block(count, outputs, rowOf(blockOf(values), made));
+        addScaled(transpose(rowsOf(noise, draw * outputs, outputs), drawn).data, 1, centre.data);
       }
     }
     return { ...resultOf('functionDraws', this.warnings), name: 'Posterior draws', x: z, values };

@@ -1,5 +1,5 @@
 // The positive numbers of a model that can be fitted or integrated out, by name.
-import type { Description } from '../engine/description.js';
+import type { KernelDescription } from '../engine/description.js';
 import { Kernel } from '../kernel.js';
 
 /** The prior covariance is `amplitude` times the kernel, and the noise adds `noiseVariance`. */
@@ -9,7 +9,6 @@ export interface Model {
   noiseVariance: number;
 }
 
-/** A network's `weightVariance` and `biasVariance` are those of all its layers, which keep their proportions. */
 export const HYPERPARAMETERS = [
   'amplitude',
   'variance',
@@ -22,6 +21,7 @@ export const HYPERPARAMETERS = [
   'noiseVariance',
 ] as const;
 
+/** What `fit` and `marginalize` can name. A network's `weightVariance` and `biasVariance` scale all its layers alike. */
 export type HyperparameterName = (typeof HYPERPARAMETERS)[number];
 
 export interface Hyperparameter {
@@ -59,7 +59,7 @@ function visitLayers(layers: readonly Fields[], visit: Visitor): readonly Fields
   }, layers);
 }
 
-function visitKernel(description: Description, visit: Visitor): Description {
+function visitKernel(description: KernelDescription, visit: Visitor): KernelDescription {
   if (description.type === 'combination')
     return { ...description, parts: description.parts.map((part) => visitKernel(part, visit)) };
   if (description.type === 'network') {

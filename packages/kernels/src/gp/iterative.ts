@@ -21,7 +21,7 @@ import {
 import { kernelOperator } from '../engine/operator.js';
 import type { Model } from './hyperparameters.js';
 import { Nystrom } from './nystrom.js';
-import type { Solved, Training } from './solver.js';
+import { type Halves, precisionsBy, type Solved, type Training } from './solver.js';
 
 const TOLERANCE = 1e-6;
 const HELD_OUT_TOLERANCE = 1e-3;
@@ -68,6 +68,18 @@ export function solveIteratively(
     precondition: (columns) => nystrom.solve(columns),
   };
 
+  function halves(rows: Block): Halves {
+    const solved = block(rows.rows, size);
+    withProgress('Conjugate gradients', (report) => {
+      for (let first = 0; first < rows.rows; first += MOST_COLUMNS) {
+        report(first / rows.rows);
+        const part = transpose(rowsOf(rows, first, MOST_COLUMNS));
+        transpose(solve(system, part, TOLERANCE ** 1.5).solution, rowsOf(solved, first, MOST_COLUMNS));
+      }
+    });
+    return [solved, rows];
+  }
+
   const probes = Math.max(LEAST_PROBES, FREE_COLUMNS - y.columns);
   const targets = block(size, y.columns + probes);
   copyBlock(y, subBlock(targets, 0, 0, size, y.columns));
@@ -80,17 +92,13 @@ export function solveIteratively(
     logDeterminant:
       nystrom.logDeterminant + size * mean(tabulate(probes, (probe) => meanLogEigenvalue(steps[y.columns + probe]))),
     jitter,
-    halves(rows) {
-      const solved = block(rows.rows, size);
-      withProgress('Conjugate gradients', (report) => {
-        for (let first = 0; first < rows.rows; first += MOST_COLUMNS) {
-          report(first / rows.rows);
-          const part = transpose(rowsOf(rows, first, MOST_COLUMNS));
-          transpose(solve(system, part, TOLERANCE ** 1.5).solution, rowsOf(solved, first, MOST_COLUMNS));
-        }
-      });
-      return [solved, rows];
-    },
+    halves,
+    precisionsAt: (indices) =>
+      precisionsBy(indices, size, (units, first) => {
+        const whole = block(units.rows, size);
+        copyBlock(units, subBlock(whole, 0, first));
+        return halves(whole);
+      }),
     heldOutErrors(indices) {
       const reduced = nystrom.without(indices);
       const rest: LinearSystem = {

@@ -2,7 +2,7 @@
 import { dot, extent, laplaceFactor, random, rowOf, sum, tabulate, withProgress } from '@bochner/numerics';
 import { condition } from './conditioning.js';
 import type { Training } from './solver.js';
-import { logPosterior, logPrior, logsAt, type Priors } from './fitting.js';
+import { logPosterior, logPrior, logsAt, type GpPriors } from './fitting.js';
 import { hyperparametersOf, type Model, withLogs } from './hyperparameters.js';
 
 const PROPOSALS = 200;
@@ -16,7 +16,7 @@ export interface Mixture {
 }
 
 /** `mode` is the most probable model, and the hyperparameters at `places` all have priors. */
-export function marginalize(mode: Model, data: Training, places: number[], priors: Priors, seed: number): Mixture {
+export function marginalize(mode: Model, data: Training, places: number[], priors: GpPriors, seed: number): Mixture {
   const centre = logsAt(mode, places);
   const factor = laplaceFactor(logPosterior(mode, data, places, priors), centre, 0.03);
   const own = places.map((place) => priors[hyperparametersOf(mode)[place].name]!);

@@ -21,8 +21,9 @@ import {
   transpose,
 } from '@bochner/numerics';
 import { type Kernel, requireKernel } from '../kernel.js';
+import { largestSize } from '../matrix-checks.js';
 import { condition } from './conditioning.js';
-import { fitModel, type InverseGamma, placesOf, type Priors } from './fitting.js';
+import { fitModel, type InverseGamma, placesOf, type GpPriors } from './fitting.js';
 import {
   GaussianProcess,
   type PriorMean,
@@ -35,6 +36,7 @@ import { solveIteratively } from './iterative.js';
 import { marginalize } from './marginalizing.js';
 import { solveByCholesky, type Training } from './solver.js';
 
+/** The options of `gpClassification`, which `gpRegression` has too. */
 export interface GpOptions {
   /**
    * Given, it is used as it is, and so is the kernel. Left out, it is fitted by the evidence, with an amplitude that
@@ -47,12 +49,14 @@ export interface GpOptions {
    * Hyperparameters to integrate out, with their inverse-gamma priors. `true` means IG(4, 4) for a network's
    * `weightVariance`, IG(4, 2) for its `biasVariance`, and a vague one for a noise that was left out.
    */
-  marginalize?: boolean | Priors;
+  marginalize?: boolean | GpPriors;
   /** Default: 'cholesky' if the kernel fits in memory, and else 'iterative', which is conjugate gradients. */
   solver?: SolverName;
+  /** For the examples that a large fit uses, and for marginalising. Default 0. */
   seed?: number;
 }
 
+/** The options of `gpRegression`. */
 export interface GpRegressionOptions extends GpOptions {
   /** A number, or a function of one flattened example. Default: the mean of the targets if the noise is fitted, and else 0. */
   priorMean?: number | ((example: Float64Array) => number | ArrayLike<number>);
@@ -61,7 +65,7 @@ export interface GpRegressionOptions extends GpOptions {
 export const GP_RULES = {
   noiseVariance: is.nonNegative,
   fit: is.listOf(is.oneOf(HYPERPARAMETERS)).or([]),
-  marginalize: is.either(is.boolean, is.any<Priors>('priors by name')).or(false),
+  marginalize: is.either(is.boolean, is.any<GpPriors>('priors by name')).or(false),
   solver: is.oneOf(['cholesky', 'iterative']),
   seed: is.seed,
 };
@@ -74,6 +78,8 @@ const RULES = {
 // Each step of a fit costs several factorisations, so larger sets are fitted on a random part.
 const MOST_FITTED = 1500;
 const MOST_EXAMPLES = 500_000;
+// Their squares are divided by the kernel's values, which need room too.
+const TARGET_RANGE = 1e100;
 const USABLE_MEMORY = 0.7;
 
 function meanFunction(given: GpRegressionOptions['priorMean'], y: NDArray, isFitted: boolean): PriorMean {
@@ -92,7 +98,7 @@ function meanFunction(given: GpRegressionOptions['priorMean'], y: NDArray, isFit
   };
 }
 
-function priorsOf(given: boolean | Priors, model: Model, isNoiseFitted: boolean, spread: number): Priors {
+function priorsOf(given: boolean | GpPriors, model: Model, isNoiseFitted: boolean, spread: number): GpPriors {
   if (typeof given === 'object') {
     const rules = { shape: is.positive.needed(), scale: is.positive.needed() };
     const named = readOptions(
@@ -107,7 +113,7 @@ function priorsOf(given: boolean | Priors, model: Model, isNoiseFitted: boolean,
     );
   }
   if (!given) return {};
-  const usual: Priors = {
+  const usual: GpPriors = {
     weightVariance: { shape: 4, scale: 4 },
     biasVariance: { shape: 4, scale: 2 },
     noiseVariance: isNoiseFitted ? { shape: 0.5, scale: 1e-6 * spread } : undefined,
@@ -133,7 +139,11 @@ function chooseModels(
 ) {
   const isNoiseFitted = noiseVariance === undefined;
   const spread = dot(data.y.data, data.y.data) / data.y.data.length;
-  if (spread === Infinity) throw new RangeError('gpRegression: the targets are too large to square. Rescale them.');
+  const size = largestSize(data.y.data);
+  if (size > TARGET_RANGE || (size > 0 && size < 1 / TARGET_RANGE))
+    throw new RangeError(
+      `gpRegression: the targets, of size ${size.toPrecision(1)}, must lie within 1e-100 to 1e100. Rescale them.`,
+    );
   const given: Model = { kernel, amplitude: 1, noiseVariance: noiseVariance ?? 1e-6 * (spread || 1) };
   const priors = priorsOf(wanted, given, isNoiseFitted, spread);
   const named = [...fit, ...Object.keys(priors)];
@@ -208,7 +218,11 @@ export function conditionProcess(recipe: ProcessRecipe): GaussianProcess {
   return new GaussianProcess({ ...recipe, members, mode, warnings: [...warnings] });
 }
 
-/** Conditions the Gaussian process with the covariance `kernel` on `y` = f(`x`) + noise. Several outputs share the kernel. */
+/**
+ * Conditions the Gaussian process with the covariance `kernel` on `y` = f(`x`) + noise. Several outputs share the kernel.
+ * Unless `noiseVariance` is given, the evidence fits it, an amplitude and any length scale that was left out, on at most
+ * 1,500 examples. n examples take 8n² bytes, or else conjugate gradients; the limit is 500,000.
+ */
 export function gpRegression(
   kernel: Kernel,
   data: { x: ArrayInput; y: ArrayLike<number> },

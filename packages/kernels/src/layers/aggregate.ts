@@ -12,22 +12,25 @@ import {
   transpose,
 } from '@bochner/numerics';
 import type { Pass } from '../network/pass.js';
-import { type LayerType, requireSpace, type Step } from './layer.js';
+import { defineLayer, requireSpace, type Step } from './layer.js';
 import { mixPositions } from './mixing.js';
 
 /** Graphs of one size: the features of their nodes, and their edges. */
 export class Graphs extends Examples {
   readonly adjacency: NDArray;
 
+  /** @internal */
   constructor({ data, shape }: NDArray, adjacency: NDArray, labels?: readonly Label[]) {
     super(data, shape, labels);
     this.adjacency = adjacency;
   }
 
+  /** @internal */
   override followedBy(others: Examples): Graphs {
     return new Graphs(super.followedBy(others), stackRows(this.adjacency, edgesOf(others)));
   }
 
+  /** The graphs at these indices. */
   override pick(indices: ArrayLike<number>): Graphs {
     const picked = super.pick(indices);
     return new Graphs(picked, pickRows(this.adjacency, indices), picked.labels);
@@ -67,9 +70,9 @@ function incoming(set: Examples, index: number): ReturnType<typeof block> {
 
 type AggregateStep = Step & { slot: number };
 
-export const aggregateType: LayerType<AggregateLayer> = {
+defineLayer(aggregate, {
   output: (_, input) => ({ ...input, space: requireSpace(input, 1) ?? [NaN] }),
   needsFull: true,
   steps: (_, { newSlot }): AggregateStep[] => [{ op: 'aggregate', slot: newSlot() }],
   runners: { aggregate: ({ slot }: AggregateStep, pass: Pass) => mixPositions(pass, pass.matrices(slot, incoming)) },
-};
+});

@@ -1,8 +1,9 @@
 import { type Block, copyBlock, dot, is, readOptions, rowOf, softmax } from '@bochner/numerics';
 import type { Pass } from '../network/pass.js';
-import { type LayerType, requireSpace, type Step, UNKNOWN_AXES } from './layer.js';
+import { defineLayer, requireSpace, type Step, UNKNOWN_AXES } from './layer.js';
 import { mixPositions } from './mixing.js';
 
+/** The options of `selfAttention`. */
 export interface AttentionOptions {
   /** What turns each row of scores into weights. Default 'softmax'. */
   mechanism?: 'softmax' | 'identity' | 'relu';
@@ -88,7 +89,7 @@ function attend({ slot, layer }: AttentionStep, pass: Pass): void {
   strip.applyAffine(own, bias, 2 * cross + 4 * own, bias);
 }
 
-export const attentionType: LayerType<AttentionLayer> = {
+defineLayer(selfAttention, {
   output: ({ width }, input) => ({
     space: requireSpace(input) ?? [UNKNOWN_AXES],
     channels: width,
@@ -98,4 +99,4 @@ export const attentionType: LayerType<AttentionLayer> = {
   needsFull: true,
   steps: (layer, { newSlot }): AttentionStep[] => [{ op: 'attend', slot: newSlot(), layer }],
   runners: { attend },
-};
+});

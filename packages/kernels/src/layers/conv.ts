@@ -1,6 +1,6 @@
 import { readOptions } from '@bochner/numerics';
 import { affineStep, afterWeights, WEIGHT_RULES, type WeightOptions, type Weights } from './dense.js';
-import type { LayerType } from './layer.js';
+import { defineLayer } from './layer.js';
 import {
   isExtents,
   isPadding,
@@ -11,6 +11,7 @@ import {
   windowSteps,
 } from './windows.js';
 
+/** The options of `conv`. */
 export interface ConvOptions extends WeightOptions {
   /** [length] for sequences, or [height, width] for images. Default [3, 3]. */
   filter?: readonly number[];
@@ -37,7 +38,7 @@ export function conv(options: ConvOptions = {}): ConvLayer {
   return { type: 'conv', ...rest, window: [...filter], strides: [...requireStrides('conv', filter, strides)] };
 }
 
-export const convType: LayerType<ConvLayer> = {
+defineLayer(conv, {
   output: (layer, input) => ({ ...afterWeights(layer, input), space: windowedSpace(layer, input) }),
   steps: (layer, { input, output, isFull }) => [
     ...windowSteps(layer, input.space!, output.space!, [[isFull, true]]),
@@ -47,4 +48,4 @@ export const convType: LayerType<ConvLayer> = {
     ),
   ],
   runners: WINDOW_RUNNERS,
-};
+});

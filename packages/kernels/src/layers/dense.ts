@@ -1,8 +1,9 @@
 import { is, readOptions } from '@bochner/numerics';
 import type { Pass } from '../network/pass.js';
 import type { ActivationStep } from './activation.js';
-import { type LayerType, Misplaced, type Signal, type Step } from './layer.js';
+import { defineLayer, Misplaced, type Signal, type Step } from './layer.js';
 
+/** The options of `dense`, which `conv` and `mlp` have too. */
 export interface WeightOptions {
   /** Units or channels. The kernels depend on it only in the standard parameterisation. Default: set by `initialize`. */
   width?: number;
@@ -52,7 +53,7 @@ export function affineStep({ weightStd, biasStd, parameterization }: Weights, fa
   return { op: 'affine', scale, shift, ntkScale, ntkShift };
 }
 
-export const denseType: LayerType<DenseLayer> = {
+defineLayer(dense, {
   output: afterWeights,
   steps(layer, { input, previous }) {
     const step = affineStep(layer, input.channels!);
@@ -65,4 +66,4 @@ export const denseType: LayerType<DenseLayer> = {
     affine: (step: AffineStep, pass: Pass) =>
       pass.strip.applyAffine(step.scale, step.shift, step.ntkScale, step.ntkShift),
   },
-};
+});

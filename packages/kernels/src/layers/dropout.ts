@@ -1,6 +1,6 @@
 import { is, readOptions } from '@bochner/numerics';
 import type { Pass } from '../network/pass.js';
-import type { LayerType, Step } from './layer.js';
+import { defineLayer, type Step } from './layer.js';
 
 export interface DropoutLayer {
   type: 'dropout';
@@ -19,7 +19,7 @@ export function dropout(options: { keep: number }): DropoutLayer {
 
 type DropoutStep = Step & { keep: number };
 
-export const dropoutType: LayerType<DropoutLayer> = {
+defineLayer(dropout, {
   output: (_, input) => ({ ...input, isGaussian: false }),
   steps: ({ keep }): DropoutStep[] => [{ op: 'dropout', keep }],
   runners: {
@@ -29,4 +29,4 @@ export const dropoutType: LayerType<DropoutLayer> = {
           for (let i = 0; i < strip.columns; i++) data[i * strip.diagonalStep] /= keep;
     },
   },
-};
+});

@@ -1,19 +1,7 @@
-import { type ActivationLayer, activationType } from './activation.js';
-import { type AggregateLayer, aggregateType } from './aggregate.js';
-import { type AttentionLayer, attentionType } from './attention.js';
-import { type ConvLayer, convType } from './conv.js';
-import { type DenseLayer, denseType } from './dense.js';
-import { type DropoutLayer, dropoutType } from './dropout.js';
-import { type LayerNormLayer, layerNormType } from './layer-norm.js';
-import type { LayerType } from './layer.js';
-import {
-  type AvgPoolLayer,
-  avgPoolType,
-  type FlattenLayer,
-  flattenType,
-  type GlobalAvgPoolLayer,
-  globalAvgPoolType,
-} from './pooling.js';
+import type { ActivationLayer } from '../activations/activation.js';
+import { activationType } from './activation.js';
+import * as catalog from './catalog.js';
+import { type LayerType, typeMadeBy } from './layer.js';
 
 /** The sum of branches that all take the same input. An empty branch is the identity. */
 export interface SumLayer {
@@ -21,31 +9,14 @@ export interface SumLayer {
   branches: Layer[][];
 }
 
-type PlainLayer =
-  | DenseLayer
-  | ConvLayer
-  | ActivationLayer
-  | LayerNormLayer
-  | DropoutLayer
-  | AvgPoolLayer
-  | GlobalAvgPoolLayer
-  | FlattenLayer
-  | AttentionLayer
-  | AggregateLayer;
+type PlainLayer = ActivationLayer | ReturnType<(typeof catalog)[keyof typeof catalog]>;
 
+/** One layer of a network as plain data, as `dense()`, `relu()`, `residual()` and their kin make it. */
 export type Layer = PlainLayer | SumLayer;
 
-export const LAYER_TYPES: Record<PlainLayer['type'], LayerType<never>> = {
-  dense: denseType,
-  conv: convType,
+export const LAYER_TYPES: Record<string, LayerType<never>> = {
   activation: activationType,
-  layerNorm: layerNormType,
-  dropout: dropoutType,
-  avgPool: avgPoolType,
-  globalAvgPool: globalAvgPoolType,
-  flatten: flattenType,
-  selfAttention: attentionType,
-  aggregate: aggregateType,
+  ...Object.fromEntries(Object.entries(catalog).map(([name, make]) => [name, typeMadeBy(make)])),
 };
 
 /** A network as versioned JSON, from which both its kernels and its finite models are made. */

@@ -1,6 +1,6 @@
 import { is, readOptions } from '@bochner/numerics';
 import type { ActivationStep } from './activation.js';
-import { type LayerType, Misplaced } from './layer.js';
+import { defineLayer, Misplaced } from './layer.js';
 
 export interface LayerNormLayer {
   type: 'layerNorm';
@@ -12,7 +12,7 @@ export function layerNorm(options: { epsilon?: number } = {}): LayerNormLayer {
   return { type: 'layerNorm', ...readOptions('layerNorm', options, { epsilon: is.positive.or(1e-12) }) };
 }
 
-export const layerNormType: LayerType<LayerNormLayer> = {
+defineLayer(layerNorm, {
   output(_, input) {
     // Centring would change the kernel of values whose mean over the channels is not zero.
     if (!input.isGaussian)
@@ -22,4 +22,4 @@ export const layerNormType: LayerType<LayerNormLayer> = {
   steps: ({ epsilon }, { newSlot }): ActivationStep[] => [
     { op: 'activation', slot: newSlot(), epsilon, scale: 1, shift: 0, trainable: 0 },
   ],
-};
+});

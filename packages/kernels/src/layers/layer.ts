@@ -40,6 +40,17 @@ export interface LayerType<Own> {
   runners?: Record<string, (step: never, pass: Pass) => void>;
 }
 
+const types = new Map<unknown, LayerType<never>>();
+
+/** Says how the layers behave that the public function `make` gives. Their `type` must be that function's exported name. */
+export function defineLayer<Own>(make: (options: never) => Own, type: LayerType<Own>): void {
+  types.set(make, type);
+}
+
+export function typeMadeBy(make: unknown): LayerType<never> {
+  return types.get(make)!;
+}
+
 /** Says what is wrong with a layer and how to mend it. The network adds which layer it is. */
 export class Misplaced extends RangeError {}
 

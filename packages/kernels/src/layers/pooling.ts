@@ -1,6 +1,6 @@
 import { readOptions, rowOf, sum } from '@bochner/numerics';
 import type { Pass } from '../network/pass.js';
-import { type LayerType, positionsOf, requireSpace } from './layer.js';
+import { defineLayer, positionsOf, requireSpace } from './layer.js';
 import { isExtents, isPadding, requireStrides, windowedSpace, type Windowing, windowSteps } from './windows.js';
 
 export type AvgPoolLayer = Windowing & { type: 'avgPool' };
@@ -19,7 +19,7 @@ export function avgPool(options: Partial<Windowing> = {}): AvgPoolLayer {
   return { type: 'avgPool', window: [...window], strides: [...requireStrides('avgPool', window, strides)], padding };
 }
 
-export const avgPoolType: LayerType<AvgPoolLayer> = {
+defineLayer(avgPool, {
   output: (layer, input) => ({ ...input, space: windowedSpace(layer, input) }),
   needsFull: true,
   steps: (layer, { input, output }) =>
@@ -27,7 +27,7 @@ export const avgPoolType: LayerType<AvgPoolLayer> = {
       [true, false],
       [false, true],
     ]),
-};
+});
 
 /** Replaces each kernel by the mean of all the entries that are kept. */
 function average(_: unknown, { strip }: Pass): void {
@@ -48,7 +48,7 @@ export function globalAvgPool(): GlobalAvgPoolLayer {
   return { type: 'globalAvgPool' };
 }
 
-export const globalAvgPoolType: LayerType<GlobalAvgPoolLayer> = {
+defineLayer(globalAvgPool, {
   output(_, input) {
     requireSpace(input);
     return { ...input, space: [] };
@@ -56,7 +56,7 @@ export const globalAvgPoolType: LayerType<GlobalAvgPoolLayer> = {
   needsFull: true,
   steps: () => [{ op: 'average' }],
   runners: { average },
-};
+});
 
 export interface FlattenLayer {
   type: 'flatten';
@@ -67,7 +67,7 @@ export function flatten(): FlattenLayer {
   return { type: 'flatten' };
 }
 
-export const flattenType: LayerType<FlattenLayer> = {
+defineLayer(flatten, {
   // Positions differ in variance, so the vector is a mixture.
   output: (_, input) =>
     input.space?.length === 0
@@ -75,4 +75,4 @@ export const flattenType: LayerType<FlattenLayer> = {
       : { ...input, space: [], channels: input.channels && input.channels * positionsOf(input), isGaussian: false },
   needsFull: false,
   steps: (_, { input }) => (input.space!.length === 0 ? [] : [{ op: 'average' }]),
-};
+});

@@ -11,9 +11,12 @@ export interface Windowing {
   padding: 'same' | 'valid' | 'circular';
 }
 
+const LONGEST_WINDOW = 4096;
+const MOST_TAP_ENTRIES = 2 ** 26;
+
 export const isExtents = is.satisfying<readonly number[]>(
-  'one or two whole numbers, such as [3, 3]',
-  (value) => is.listOf(is.integer(1)).accepts(value) && (value as number[]).length <= 2,
+  `one or two whole numbers up to ${LONGEST_WINDOW}, such as [3, 3]`,
+  (value) => is.listOf(is.integer(1, LONGEST_WINDOW)).accepts(value) && (value as number[]).length <= 2,
 );
 export const isPadding = is.oneOf<Windowing['padding']>(['same', 'valid', 'circular']);
 
@@ -70,6 +73,10 @@ function slideAlong(how: Windowing, space: readonly number[], axis: number, move
   });
   const tapCount = 3 * Math.ceil(pairs.length / 3);
   const length = 2 * even(positions) + 2;
+  if (tapCount * length > MOST_TAP_ENTRIES)
+    throw new RangeError(
+      `A window of ${how.window[axis]} over ${positions} positions is too large. Use smaller inputs.`,
+    );
   const taps = new Float64Array((tapCount + 1) * length);
   const masks = new BigInt64Array(taps.buffer);
   pairs.forEach((pair, tap) =>

@@ -2,6 +2,7 @@ import type { Block } from '@bochner/numerics';
 import type { KernelType, Prepared } from '../engine/blocks.js';
 import { productCost, sharedRows } from '../engine/inner-products.js';
 import type { NetworkDescription } from '../layers/index.js';
+import { requireSquarable } from '../matrix-checks.js';
 import { compile, type Program } from './compile.js';
 import { PairPass } from './pair-pass.js';
 import { activationSteps, record, type Records } from './records.js';
@@ -29,7 +30,7 @@ const NS_PER_QUADRATURE = 1e6;
 export const networkType: KernelType<NetworkKernel, PreparedNetwork> = {
   prepare({ network, wanted: names }, sets) {
     const program = compile(network.layers, sets[0].shape.slice(1));
-    const inputs = sets.map(sharedRows);
+    const inputs = sets.map(sharedRows).map(requireSquarable);
     const records = record(program, sets, inputs);
     const steps = activationSteps(program);
     const isIntegrated = (slot: number): boolean => records.expectations[slot].formula === 'quadrature';

@@ -1,9 +1,9 @@
 import { is, readOptions } from '@bochner/numerics';
-import { type ActivationInput, isActivation, toActivationLayer } from '../layers/activation.js';
+import { type ActivationInput, isActivation, toActivationLayer } from '../activations/index.js';
 import { dense, WEIGHT_RULES, type WeightOptions } from '../layers/dense.js';
 import { type Network, repeat, serial } from './network.js';
 
-/** `width` is that of the hidden layers. */
+/** The options of `mlp`. `width` is that of the hidden layers. */
 export interface MlpOptions extends WeightOptions {
   /** Default 1. */
   hiddenLayers?: number;

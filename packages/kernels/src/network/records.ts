@@ -13,7 +13,6 @@ import {
   withProgress,
 } from '@bochner/numerics';
 import { closedForm, type Expectations } from '../activations/activation.js';
-import { MAX_COEFFICIENTS } from '../activations/hermite.js';
 import { activationOf } from '../activations/index.js';
 import { squaredNorms } from '../engine/inner-products.js';
 import { even, type Strip } from '../engine/strip.js';
@@ -48,6 +47,7 @@ export function activationSteps({ steps }: Program): ActivationStep[] {
 export function pairEntries({ positions, isFull, depth }: Program): number {
   const entries = even(positions) * (isFull ? positions : 1);
   if (entries * (1 + depth) <= MOST_ENTRIES) return entries;
+  if (!isFull) throw new RangeError(`An input has ${positions} positions, which is too many for ${depth} nested sums.`);
   throw new RangeError(
     `With pooling or attention a pair of inputs needs the square of its ${positions} positions, and the limit is ${Math.floor(Math.sqrt(MOST_ENTRIES / (1 + depth)))} positions. Use smaller inputs, or flatten().`,
   );
@@ -89,6 +89,10 @@ class RecordingPass extends Pass {
       throw new RangeError('The kernel overflows. Scale the inputs down, or lower weightStd or the depth.');
     (this.variances[step.slot] ??= []).push(variances);
     const expectations = expectationsOf(step, variances);
+    if (expectations.terms.length > this.extra[0].length)
+      throw new RangeError(
+        `An input of ${strip.columns} positions is too large for this activation. Use erf(), or smaller inputs.`,
+      );
     this.extra[0].set(expectations.terms);
     this.sweeper.apply(strip, expectations, this.extra[0], this.extra[0], step);
   }
@@ -109,10 +113,11 @@ function joined(parts: Float64Array[]): Float64Array {
 /** `rows` are the same inputs as `sets`, flattened. */
 export function record(program: Program, sets: Examples[], rows: Block[]): Records {
   const steps = activationSteps(program);
-  const termCount = steps.some(({ activation }) => activation?.family === 'tanh' || activation?.family === 'custom')
-    ? MAX_COEFFICIENTS + 1
-    : 3;
   const [together, width] = program.hasSpace ? [1, even(program.positions)] : [INPUTS_PER_STRIP, INPUTS_PER_STRIP];
+  const termCount = steps.reduce(
+    (most, { activation }) => Math.max(most, (activation && activationOf(activation).mostTerms) ?? 0),
+    3,
+  );
   const total = rows.reduce((count, set) => count + set.rows, 0);
   requireMemory(
     'The variances of the inputs',
@@ -122,7 +127,7 @@ export function record(program: Program, sets: Examples[], rows: Block[]): Recor
   const pass = new RecordingPass(program, {
     entries: program.hasSpace ? pairEntries(program) : width,
     termCount,
-    extra: [termCount * width],
+    extra: [Math.min(termCount * width, 3 * MOST_ENTRIES)],
   });
   const { strip } = pass;
   let done = 0;

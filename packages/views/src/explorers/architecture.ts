@@ -22,7 +22,7 @@ const MAKERS: Record<Exclude<(typeof CALLS)[number], 'parallel'>, (options: neve
   globalAvgPool: kernels.globalAvgPool,
   layerNorm: kernels.layerNorm,
   leakyRelu: kernels.leakyRelu,
-  rbf: kernels.rbf,
+  rbf: kernels.rbfActivation,
   relu: kernels.relu,
   selfAttention: kernels.selfAttention,
   sigmoid: kernels.sigmoid,
