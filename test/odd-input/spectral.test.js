@@ -24,7 +24,7 @@ const ON_SERIES = {
   lempelZiv: (x) => b.lempelZiv(x),
   sampleEntropy: (x) => b.sampleEntropy(x, { tolerance: 1 }),
   spectralPower: (x) => b.spectralPower(x),
-  relativeBandPower: (x) => b.relativeBandPower(x, { bands: { low: [0, 0.2], high: [0.2, 0.5] } }),
+  relativePower: (x) => b.relativePower(x, { bands: { low: [0, 0.2], high: [0.2, 0.5] } }),
 };
 
 testOddInput(ON_SERIES, good, SERIES);

@@ -1,7 +1,16 @@
 import { multiplyAdd } from './shared/arithmetic';
+import { lanesTotal } from './shared/lanes';
 
 @inline function addTo(total: usize, lanes: v128): void {
-  store<f64>(total, load<f64>(total) + f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1));
+  store<f64>(total, load<f64>(total) + lanesTotal(lanes));
+}
+
+export function subtract(x: usize, count: usize, level: f64): void {
+  const levels = f64x2.splat(level);
+  for (const end = x + (count << 3); x < end; x += 32) {
+    v128.store(x, f64x2.sub(v128.load(x), levels));
+    v128.store(x, f64x2.sub(v128.load(x, 16), levels), 16);
+  }
 }
 
 /** sums[k] += Σ x[t] x[t + k] over the first `count` values, an even number, for `lags` lags, a multiple of 8. */

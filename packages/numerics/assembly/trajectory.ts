@@ -2,10 +2,7 @@
 // three in a row: the whitened position, the gradient there, and the momentum. A point is the first two.
 import { multiplyAdd } from './shared/arithmetic';
 import { combineRows } from './shared/combine-rows';
-
-@inline function lanesTotal(lanes: v128): f64 {
-  return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
-}
+import { lanesTotal } from './shared/lanes';
 
 /** position ← centre + L u. `metric` holds the centre, the position, the gradient in it, Lᵀ and L. */
 export function place(metric: usize, size: usize, stride: usize, u: usize): void {

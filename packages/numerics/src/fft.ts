@@ -1,133 +1,153 @@
-import { binaries } from './generated/fft.js';
+import { binaries as ownBinaries } from './generated/fft.js';
 import { checkpoint } from './interrupt.js';
+import { phasor } from './phasor.js';
 import { SimdModule } from './simd.js';
 
-const RADICES = [4, 5, 3, 2] as const;
-
-type Radix = (typeof RADICES)[number];
-type Pass = (from: number, to: number, roots: number, size: number, run: number) => void;
+type Radix = 2 | 3 | 4 | 5 | 8;
+type Pass = (from: number, to: number, roots: number, size: number, run: number, batch: number) => void;
 
 interface Functions extends Record<`pass${Radix}`, Pass> {
-  untangle(data: number, roots: number, size: number): void;
-  conjugateProduct(to: number, a: number, b: number, count: number): void;
+  untangle(data: number, roots: number, size: number, batch: number): void;
+  modulate(from: number, to: number, chirp: number, length: number, batch: number): void;
+  conjugateProduct(data: number, factors: number, count: number, batch: number): void;
 }
 
-const MAX_LENGTH = 2 ** 24;
+/** The longest transform whose plan fits in WebAssembly's memory. */
+export const MAX_FFT_LENGTH = 2 ** 24;
 const CACHED_UP_TO = 2 ** 16;
 const CACHED_PLANS = 16;
 
 /** The passes that make up a transform of this size, if it has no prime factor above 5. */
 function radicesOf(size: number): Radix[] | undefined {
   const radices: Radix[] = [];
-  for (const radix of RADICES) for (; size % radix === 0; size /= radix) radices.push(radix);
+  for (const radix of [4, 3, 5] as const) for (; size % radix === 0; size /= radix) radices.push(radix);
+  if (size === 2) return radices[0] === 4 ? [...radices.slice(1), 8] : [...radices, 2];
   return size === 1 ? radices : undefined;
 }
 
-/** The least size from `least` on that is a power of two times a small number. */
-function quickSize(least: number): number {
-  return Math.min(...[1, 3, 5, 9, 15].map((odd) => odd * 2 ** Math.max(0, Math.ceil(Math.log2(least / odd)))));
+/** A length from `least` on whose transform is quick: a power of two times a small number, and even. */
+export function quickLength(least: number): number {
+  return Math.min(...[1, 3, 5, 9, 15, 25].map((odd) => odd * 2 ** Math.max(1, Math.ceil(Math.log2(least / odd)))));
 }
 
-/** Transforms of one length. Each has a WebAssembly memory of its own, which is freed with it. */
-class Plan {
+export interface FftPlanOptions {
+  /** The most transforms that run at once. Default 1. */
+  batch?: number;
+  /** Of a module that exports all of `assembly/fft.ts`, and functions of its own that work in the same memory. */
+  binaries?: Uint8Array[];
+  /** The lengths of arrays to lay out for those functions. */
+  room?: number[];
+}
+
+/** Transforms of real values of one length. Each plan has a WebAssembly memory of its own, which is freed with it. */
+export class FftPlan<More = unknown> {
+  readonly batch: number;
+  readonly functions: Functions & More;
+  readonly room: Float64Array[];
+  /** Takes the values of `count` transforms in pairs: 2j and 2j + 1 of transform b are pair j · count + b. */
+  input: Float64Array;
+  #other: Float64Array;
   readonly #length: number;
   readonly #size: number;
-  readonly #simd = new SimdModule<Functions>(binaries);
   readonly #passes: { radix: Radix; pass: Pass }[];
-  readonly #buffers: Float64Array[];
   readonly #roots: Float64Array;
   readonly #chirp: Float64Array;
   readonly #filter: Float64Array;
 
-  constructor(length: number) {
+  constructor(length: number, { batch = 1, binaries = ownBinaries, room = [] }: FftPlanOptions = {}) {
+    if (length < 1 || length > MAX_FFT_LENGTH)
+      throw new RangeError(
+        `A Fourier transform takes 1 to ${MAX_FFT_LENGTH} values, got ${length}. Use shorter segments.`,
+      );
+    const simd = new SimdModule<Functions & More>(binaries);
     const isDirect = length % 2 === 0 && radicesOf(length) !== undefined;
-    const size = isDirect ? length / 2 : quickSize(1.5 * length + 1);
+    const size = isDirect ? length / 2 : quickLength(1.5 * length + 1);
     const lastRoot = Math.floor(size * (size % 3 === 0 ? 2 / 3 : 1 / 2));
-    this.#passes = radicesOf(size)!.map((radix) => ({ radix, pass: this.#simd.functions[`pass${radix}`] }));
-    [this.#length, this.#size] = [length, size];
-    [this.#roots, this.#chirp, this.#filter, ...this.#buffers] = this.#simd.scratch(
+    [this.batch, this.functions, this.#length, this.#size] = [batch, simd.functions, length, size];
+    this.#passes = radicesOf(size)!.map((radix) => ({ radix, pass: this.functions[`pass${radix}`] }));
+    [this.#roots, this.#chirp, this.#filter, this.input, this.#other, ...this.room] = simd.scratch(
       2 * lastRoot + 2,
       isDirect ? 0 : 2 * length,
       isDirect ? 0 : 2 * size,
-      2 * size + 2,
-      2 * size + 2,
+      (2 * size + 2) * batch,
+      (2 * size + 2) * batch,
+      ...room,
     );
-    for (let k = 0; k <= lastRoot; k++) {
-      this.#roots[2 * k] = Math.cos((Math.PI * k) / size);
-      this.#roots[2 * k + 1] = -Math.sin((Math.PI * k) / size);
-    }
+    for (let k = 0; k <= lastRoot; k++) phasor(-k / (2 * size), this.#roots, 2 * k);
     if (!isDirect) this.#prepareChirp();
   }
 
-  /** Transforms the complex numbers in the first buffer, and leaves the result there. */
-  #transform(): Float64Array {
-    const [buffers, roots, size] = [this.#buffers, this.#roots.byteOffset, this.#size];
+  /** Gives the address of what was the input, and makes the other buffer the input. */
+  #swap(): number {
+    const from = this.input;
+    this.input = this.#other;
+    this.#other = from;
+    return from.byteOffset;
+  }
+
+  /** Transforms the complex numbers in `input`, leaves the result there, and gives its address. */
+  #transform(count: number): number {
     let run = 1;
     for (const { radix, pass } of this.#passes) {
       checkpoint();
-      const from = buffers[0];
-      buffers[0] = buffers[1];
-      buffers[1] = from;
-      pass(from.byteOffset, buffers[0].byteOffset, roots, size, run);
+      pass(this.#swap(), this.input.byteOffset, this.#roots.byteOffset, this.#size, run, count);
       run *= radix;
     }
-    return this.#buffers[0];
+    return this.input.byteOffset;
   }
 
   // Bluestein's algorithm: a transform of any length is a convolution with a chirp.
   #prepareChirp(): void {
-    const [length, size, chirp, [work]] = [this.#length, this.#size, this.#chirp, this.#buffers];
-    for (let k = 0; k < length; k++) {
-      if (k % 65536 === 0) checkpoint();
-      const angle = (Math.PI * ((k * k) % (2 * length))) / length;
-      const behind = 2 * ((size - k) % size);
-      work[behind] = (chirp[2 * k] = Math.cos(angle)) / size;
-      work[behind + 1] = (chirp[2 * k + 1] = Math.sin(angle)) / size;
-      if (2 * k <= length) work.copyWithin(2 * k, behind, behind + 2);
+    const [length, size, chirp, work] = [this.#length, this.#size, this.#chirp, this.input];
+    for (let k = 0, square = 0; k < length; square += 2 * k++ + 1) {
+      if (square >= length) square -= 2 * length;
+      phasor(square / (2 * length), chirp, 2 * k);
+      for (let part = 0; part < 2; part++) {
+        const value = (work[2 * (k && size - k) + part] = chirp[2 * k + part] / size);
+        if (2 * k <= length) work[2 * k + part] = value;
+      }
     }
-    this.#filter.set(this.#transform().subarray(0, 2 * size));
+    this.#transform(1);
+    this.#filter.set(this.input.subarray(0, 2 * size));
   }
 
-  run(values: Float64Array): Float64Array {
-    const [chirp, [work], { functions }] = [this.#chirp, this.#buffers, this.#simd];
-    const bins = (this.#length >> 1) + 1;
-    if (chirp.length === 0) {
-      work.set(values);
-      functions.untangle(this.#transform().byteOffset, this.#roots.byteOffset, this.#size);
-      return this.#buffers[0];
+  /** Transforms `input`. Bin k of transform b is pair k · count + b of the result, which is valid until the next run. */
+  run(count = 1): Float64Array {
+    const { functions } = this;
+    if (this.#chirp.length === 0) functions.untangle(this.#transform(count), this.#roots.byteOffset, this.#size, count);
+    else {
+      functions.modulate(this.#swap(), this.input.byteOffset, this.#chirp.byteOffset, this.#length, count);
+      this.input.fill(0, 2 * this.#length * count, 2 * this.#size * count);
+      // The forward transform of a conjugate is the conjugate of the inverse.
+      functions.conjugateProduct(this.#transform(count), this.#filter.byteOffset, this.#size, count);
+      functions.conjugateProduct(this.#transform(count), this.#chirp.byteOffset, (this.#length >> 1) + 1, count);
     }
-    work.fill(0, chirp.length);
-    for (let i = 0; i < chirp.length; i += 2) {
-      work[i] = values[i >> 1] * chirp[i];
-      work[i + 1] = -values[i >> 1] * chirp[i + 1];
-    }
-    // The forward transform of a conjugate is the conjugate of the inverse.
-    const spectrum = this.#transform().byteOffset;
-    functions.conjugateProduct(spectrum, spectrum, this.#filter.byteOffset, this.#size);
-    const result = this.#transform();
-    functions.conjugateProduct(result.byteOffset, result.byteOffset, chirp.byteOffset, bins);
-    return result.subarray(0, 2 * bins);
+    return this.input;
   }
 }
 
-const plans = new Map<number, Plan>();
+/** Keeps the plans that `create` makes. Of the long ones it keeps only the last, and only until the current computation ends. */
+export function cachedPlans<Plan>(create: (length: number) => Plan): (length: number) => Plan {
+  const plans = new Map<number, Plan>();
+  return (length) => {
+    if (plans.has(length)) return plans.get(length)!;
+    if (plans.size > CACHED_PLANS) plans.clear();
+    if (length > CACHED_UP_TO) {
+      for (const other of plans.keys()) if (other > CACHED_UP_TO) plans.delete(other);
+      void Promise.resolve().then(() => plans.delete(length));
+    }
+    return plans.set(length, create(length)).get(length)!;
+  };
+}
+
+const planOf = cachedPlans((length) => new FftPlan(length));
 
 /**
  * The discrete Fourier transform Σ xₜ e^(−2πikt/n) of real values, for k from 0 to n/2, as pairs of real and
  * imaginary parts. Any length takes O(n log n). The result is valid until the next call.
  */
 export function realFft(values: Float64Array): Float64Array {
-  const { length } = values;
-  if (length === 0 || length > MAX_LENGTH) {
-    throw new RangeError(`A Fourier transform takes 1 to ${MAX_LENGTH} values, got ${length}. Use shorter segments.`);
-  }
-  const plan = plans.get(length) ?? new Plan(length);
-  if (plans.size > CACHED_PLANS) plans.clear();
-  // Of the long plans only the last is kept, and only until the current computation ends.
-  if (length > CACHED_UP_TO && !plans.has(length)) {
-    for (const other of plans.keys()) if (other > CACHED_UP_TO) plans.delete(other);
-    void Promise.resolve().then(() => plans.delete(length));
-  }
-  plans.set(length, plan);
-  return plan.run(values);
+  const plan = planOf(values.length);
+  plan.input.set(values);
+  return plan.run().subarray(0, 2 * (values.length >> 1) + 2);
 }

@@ -2,6 +2,7 @@ export {
   allocate,
   allocateShared,
   copyOf,
+  isShared,
   memoryBytes,
   requireMemory,
   share,
@@ -25,7 +26,8 @@ export {
   sum,
   tabulate,
 } from './arrays/vectors.js';
-export { realFft } from './fft.js';
+export { cachedPlans, FftPlan, MAX_FFT_LENGTH, quickLength, realFft } from './fft.js';
+export { phasor } from './phasor.js';
 export { checkpoint, Interrupted, watchInterruptFlag } from './interrupt.js';
 export { backend } from './linalg/backend.js';
 export {

@@ -1,10 +1,26 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
-import { allocate } from './arrays/allocate.js';
+import { allocate, requireMemory } from './arrays/allocate.js';
+import { binaries } from './generated/normals.js';
 import { checkpoint } from './interrupt.js';
-import { describe } from './options.js';
-import { tabulate } from './arrays/vectors.js';
-import { argsort } from './statistics/argsort.js';
+import { describe, is } from './options.js';
+import { SimdModule } from './simd.js';
+
+const CHUNK = 2048;
+const MAX_COUNT = 2 ** 31 - 1;
+
+const simd = new SimdModule<{ normals(state: number, values: number, pairs: number): void }>(binaries);
+let scratch: { state: Int32Array; chunk: Float64Array } | undefined;
+
+function requireCount(caller: string, count: number): void {
+  if (!(Number.isInteger(count) && count >= 0 && count <= MAX_COUNT))
+    throw new RangeError(`${caller}: the count must be ${is.integer(0, MAX_COUNT).expected}, got ${describe(count)}.`);
+}
+
+function layOut(): NonNullable<typeof scratch> {
+  const [{ buffer, byteOffset }, chunk] = simd.scratch(2, CHUNK);
+  return { state: new Int32Array(buffer, byteOffset, 4), chunk };
+}
 
 function scramble(word: number): number {
   word = Math.imul(word ^ (word >>> 16), 0x21f0aaad);
@@ -12,12 +28,11 @@ function scramble(word: number): number {
   return word ^ (word >>> 15);
 }
 
-/**
- * A stream of seeded random numbers. The two distributions are methods, because d3-random's closures are compiled
- * afresh for each stream, which took longer than a whole posterior.
- */
+// The distributions are methods, because d3-random's closures are compiled afresh for each stream, which takes longer
+// than a whole posterior.
+/** A stream of seeded random numbers, as `random(seed)` gives it. It is not for cryptography. */
 export class Random {
-  readonly #generator: ReturnType<typeof xoroshiro128plusFromState>;
+  #generator: ReturnType<typeof xoroshiro128plusFromState>;
   #spare = NaN;
 
   constructor(seed: number, stream: number) {
@@ -51,18 +66,37 @@ export class Random {
     }
   }
 
+  /** The next `count` standard normal numbers: to rounding, those that `normal` would give. */
   normals(count: number): Float64Array {
+    requireCount('normals', count);
     const values = allocate(count);
-    for (let i = 0; i < count; i++) {
-      if (i % 65536 === 0) checkpoint();
-      values[i] = this.normal();
+    const { state, chunk } = (scratch ??= layOut());
+    let done = 0;
+    if (count > 0 && !Number.isNaN(this.#spare)) values[done++] = this.normal();
+    state.set(this.#generator.getState());
+    for (; done < count; done += CHUNK) {
+      checkpoint();
+      const length = Math.min(CHUNK, count - done);
+      simd.functions.normals(state.byteOffset, chunk.byteOffset, (length + 1) >> 1);
+      values.set(chunk.subarray(0, length), done);
+      if (length % 2 === 1) this.#spare = chunk[length];
     }
+    this.#generator = xoroshiro128plusFromState([state[0], state[1], state[2], state[3]]);
     return values;
   }
 
   /** 0 to `count` − 1 in random order. */
   permutation(count: number): Int32Array {
-    return argsort(tabulate(count, () => this.uniform()));
+    requireCount('permutation', count);
+    requireMemory(`A permutation of ${count}`, count / 2, 'Use fewer.');
+    const order = new Int32Array(count);
+    for (let i = 0; i < count; i++) {
+      if (i % 65536 === 0) checkpoint();
+      const place = (this.uniform() * (i + 1)) | 0;
+      order[i] = order[place];
+      order[place] = i;
+    }
+    return order;
   }
 
   /** Gamma with scale 1, by the method of Marsaglia and Tsang. */
@@ -85,8 +119,10 @@ export class Random {
   }
 }
 
-/** Random numbers from `seed`. Each `stream` of one seed is independent, so that work can be split among threads. */
+/** Random numbers from `seed` (default 0). Each `stream` of one seed is independent, so that work can be split among threads. */
 export function random(seed = 0, stream = 0): Random {
   if (!Number.isSafeInteger(seed)) throw new RangeError(`random: seed must be a whole number, got ${describe(seed)}.`);
+  if (!Number.isSafeInteger(stream))
+    throw new RangeError(`random: stream must be a whole number, got ${describe(stream)}.`);
   return new Random(seed, stream);
 }

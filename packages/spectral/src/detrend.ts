@@ -1,4 +1,5 @@
 import { allocate, mean } from '@bochner/numerics';
+import { countMissing } from './series.js';
 
 export const DETRENDS = ['none', 'constant', 'linear'] as const;
 export type Detrend = (typeof DETRENDS)[number];
@@ -34,6 +35,21 @@ export function fitTrend(values: Float64Array, detrend: Detrend): Trend {
   }
   const slope = covariance / spread;
   return { level: average - slope * middle, slope };
+}
+
+/** The sum of the squared distances from the trend of the samples that are not missing. */
+export function squaresAbout(values: Float64Array, { level, slope }: Trend): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) {
+    const distance = values[i] - level - slope * i;
+    if (!Number.isNaN(distance)) total += distance * distance;
+  }
+  return total;
+}
+
+/** The mean of those squares. */
+export function meanSquare(values: Float64Array, trend: Trend = { level: 0, slope: 0 }): number {
+  return squaresAbout(values, trend) / (values.length - countMissing(values));
 }
 
 /** (values − trend) / scale. */

@@ -1,4 +1,8 @@
 export * from './public.js';
 
+// For the command line.
+export { TooManyGaps } from './bayesian/observations.js';
+
 // For figures.
 export { bandsOf, cellPowersOf, drawnSpectraOf } from './posterior/ensemble.js';
+export type { SeriesPrediction as Prediction } from './posterior/predictive.js';

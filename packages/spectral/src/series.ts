@@ -1,4 +1,4 @@
-import { type ArrayInput, copyOf, dot, is, readOptions, type Result, sum, toVector } from '@bochner/numerics';
+import { type ArrayInput, copyOf, dot, extent, is, readOptions, type Result, sum, toVector } from '@bochner/numerics';
 
 /** The units of a series, from which those of frequency, period and power follow. */
 export interface Units {
@@ -20,7 +20,11 @@ export interface SeriesOptions {
 
 export type SeriesInput = Series | ArrayInput;
 
-const RULES = { fs: is.positive.or(1), start: is.number.or(0), timeUnit: is.text, unit: is.text, name: is.text };
+// Within these limits, no square, sum of squares or density overflows or vanishes.
+const [SMALLEST, LARGEST] = [1e-100, 1e100];
+export const isRate = is.numberThat('a positive number from 1e-30 to 1e30', (fs) => fs >= 1e-30 && fs <= 1e30);
+
+const RULES = { fs: isRate.or(1), start: is.number.or(0), timeUnit: is.text, unit: is.text, name: is.text };
 
 /** Samples, evenly spaced unless it has `times`. A missing one is NaN. */
 export class Series implements Result<'series'> {
@@ -71,9 +75,14 @@ export class Series implements Result<'series'> {
         `slice: no sample lies from ${from} to ${to}. These are times, and the series runs from ${this.start} to ${end}.`,
       );
     }
+    const span = times ? times[last] - times[first] : 0;
     return new Series(
-      this.values.slice(first, last + 1),
-      { ...this, start: times?.[first] ?? this.start + first / this.fs },
+      copyOf(this.values.subarray(first, last + 1)),
+      {
+        ...this,
+        start: times?.[first] ?? this.start + first / this.fs,
+        fs: span > 0 ? (last - first) / span : this.fs,
+      },
       this.warnings,
       times && { times: times.slice(first, last + 1), errors: errors?.slice(first, last + 1) },
     );
@@ -89,8 +98,25 @@ export function unitsOf({ timeUnit, unit, fs }: Series): Units {
   return { time: timeUnit ?? (fs === 1 ? undefined : 'time unit'), value: unit };
 }
 
-/** Views an estimator's input as a series of at least two samples, none of them infinite. */
-export function toSeries(caller: string, input: SeriesInput, fs?: number): Series {
+function requireSquarable(caller: string, values: Float64Array): void {
+  const [low, high] = extent(values);
+  const size = Math.max(-low, high);
+  if (size > LARGEST) {
+    const huge = values.findIndex((value) => Math.abs(value) > LARGEST);
+    throw new RangeError(
+      `${caller}: sample ${huge} is ${values[huge]}, too large to square. Rescale the series, or mark the sample missing with NaN.`,
+    );
+  }
+  if (size > 0 && size < SMALLEST)
+    throw new RangeError(`${caller}: the largest sample is ${size}, too small to square. Rescale the series.`);
+}
+
+/** Views an estimator's input as a series of at least two samples, none of them infinite, and says if none is missing. */
+export function inspectSeries(
+  caller: string,
+  input: SeriesInput,
+  fs?: number,
+): { source: Series; isComplete: boolean } {
   if (input instanceof Series && input.times)
     throw new RangeError(`${caller}: the times of this series are uneven. Use lombScargle.`);
   if (input instanceof Series && fs !== undefined && Math.abs(fs / input.fs - 1) > 1e-9) {
@@ -98,35 +124,46 @@ export function toSeries(caller: string, input: SeriesInput, fs?: number): Serie
       `${caller}: the series has fs ${input.fs}, but the option says ${fs}. Leave the option out, or pass its values.`,
     );
   }
-  const result = input instanceof Series ? input : new Series(toVector(`${caller}: the series`, input), { fs });
-  const { values } = result;
+  const source = input instanceof Series ? input : new Series(toVector(`${caller}: the series`, input), { fs });
+  const { values } = source;
   if (values.length < 2) throw new RangeError(`${caller}: expected at least 2 samples, got ${values.length}.`);
-  const huge = dot(values, values) < 1e290 ? -1 : values.findIndex((value) => Math.abs(value) > 1e145);
-  if (huge < 0) return result;
-  throw new RangeError(
-    `${caller}: sample ${huge} is ${values[huge]}, too large to square. Rescale the series, or mark the sample missing with NaN.`,
-  );
+  // For the usual series, this one pass settles everything.
+  const squares = dot(values, values);
+  if (!(squares > values.length * SMALLEST ** 2 && squares < LARGEST ** 2)) requireSquarable(caller, values);
+  return { source, isComplete: !Number.isNaN(squares) };
+}
+
+export function toSeries(caller: string, input: SeriesInput, fs?: number): Series {
+  return inspectSeries(caller, input, fs).source;
 }
 
 export function hasGaps(values: Float64Array): boolean {
   return Number.isNaN(sum(values));
 }
 
+export function countMissing(values: Float64Array): number {
+  if (!hasGaps(values)) return 0;
+  let count = 0;
+  for (let i = 0; i < values.length; i++) if (Number.isNaN(values[i])) count++;
+  return count;
+}
+
 /** Views the input of an estimator that cannot handle gaps. */
-export function toCompleteSeries(caller: string, input: SeriesInput, fs?: number): Series {
-  const source = toSeries(caller, input, fs);
-  if (!hasGaps(source.values)) return source;
-  const first = source.values.findIndex(Number.isNaN);
-  throw new RangeError(`${caller}: sample ${first} is missing (NaN). bayesianAr, welch and lombScargle handle gaps.`);
+export function toCompleteSeries(
+  caller: string,
+  input: SeriesInput,
+  fs?: number,
+  wayOut = 'bayesianAr, welch and lombScargle handle gaps.',
+): Series {
+  const { source, isComplete } = inspectSeries(caller, input, fs);
+  if (isComplete) return source;
+  throw new RangeError(`${caller}: sample ${source.values.findIndex(Number.isNaN)} is missing (NaN). ${wayOut}`);
 }
 
 /** Throws if all the samples that are present are equal. */
 export function requireVarying(caller: string, values: Float64Array): void {
   const first = values.find((value) => !Number.isNaN(value));
   if (first === undefined) throw new RangeError(`${caller}: every sample is missing.`);
-  if (values.some((value) => Math.abs(value - first) > 1e-140)) return;
-  const isConstant = !values.some((value) => Math.abs(value - first) > 0);
-  throw new RangeError(
-    `${caller}: the series ${isConstant ? `is constant (every value is ${first}), so it has no spectrum` : 'varies too little to square. Rescale it'}.`,
-  );
+  if (!values.some((value) => Math.abs(value - first) > 0))
+    throw new RangeError(`${caller}: the series is constant (every value is ${first}), so it has no spectrum.`);
 }

@@ -5,7 +5,7 @@ import {
   higuchiDimension,
   lempelZiv,
   random,
-  relativeBandPower,
+  relativePower,
   resample,
   sampleEntropy,
   series,
@@ -31,7 +31,7 @@ describe('the Higuchi dimension', () => {
 
   test('of five samples, by hand', () => {
     // L(1) = 3 + 2 + 4 + 3. At lag 2 the curves 0, 1, 2 and 3, 5 have lengths 2·4/(2·2)/2 = 1 and 2·4/(1·2)/2 = 2.
-    expect(higuchiDimension([0, 3, 1, 5, 2], { maxLag: 2 })).toBeCloseTo(Math.log2((3 + 2 + 4 + 3) / 1.5), 12);
+    expect(higuchiDimension([0, 3, 1, 5, 2], { lags: 2 })).toBeCloseTo(Math.log2((3 + 2 + 4 + 3) / 1.5), 12);
   });
 
   test('names why it is undefined', () => {
@@ -137,7 +137,7 @@ describe('power', () => {
   });
 
   test('of white noise is in proportion to the bandwidth', () => {
-    const shares = relativeBandPower(noise, { fs: 100 });
+    const shares = relativePower(noise, { fs: 100 });
     expect(Object.values(shares)).toAgreeWith(
       [3.5, 4, 5, 17, 15].map((width) => width / 44.5),
       0.02,
@@ -146,8 +146,8 @@ describe('power', () => {
   });
 
   test('is shared out among the bands, and the mains hum is left out', () => {
-    expect(Object.values(relativeBandPower(mixed))).toAgreeWith([0.04, 0.16, 0.64, 0.16, 0], 1e-3);
-    expect(relativeBandPower(mixed, { bands: { slow: [1, 15], fast: [15, 100] } }).fast).toBeCloseTo(29 / 50, 3);
+    expect(Object.values(relativePower(mixed))).toAgreeWith([0.04, 0.16, 0.64, 0.16, 0], 1e-3);
+    expect(relativePower(mixed, { bands: { slow: [1, 15], fast: [15, 100] } }).fast).toBeCloseTo(29 / 50, 3);
   });
 
   test('takes in the end of the epoch', () => {
@@ -156,9 +156,9 @@ describe('power', () => {
   });
 
   test('refuses bands that the series does not have', () => {
-    expect(() => relativeBandPower(noise)).toThrow('Check fs');
-    expect(() => relativeBandPower(series(noise, { fs: 365, timeUnit: 'year' }))).toThrow('counts years');
-    expect(() => relativeBandPower(Array(500).fill(2), { fs: 100 })).toThrow('constant');
+    expect(() => relativePower(noise)).toThrow('Check fs');
+    expect(() => relativePower(series(noise, { fs: 365, timeUnit: 'year' }))).toThrow('counts years');
+    expect(() => relativePower(Array(500).fill(2), { fs: 100 })).toThrow('constant');
   });
 });
 

@@ -1,9 +1,11 @@
 // Between the three descriptions of an autoregression: coefficients, partial autocorrelations and autocovariances.
+import { checkpoint } from '@bochner/numerics';
 
 /** Raises the coefficients from `order` lags to one more, in place. */
 export function extend(coefficients: Float64Array, order: number, partial: number): void {
   for (let low = 0, high = order - 1; low <= high; low++, high--) {
-    const [a, b] = [coefficients[low], coefficients[high]];
+    const a = coefficients[low];
+    const b = coefficients[high];
     coefficients[low] = a - partial * b;
     coefficients[high] = b - partial * a;
   }
@@ -37,6 +39,19 @@ export function predictAt(coefficients: Float64Array, order: number, values: Flo
   return total;
 }
 
+/** Turns innovations into the autoregression, in place from `from` on: xₜ ← scale · xₜ + Σ coefficients[k] · xₜ₋₁₋ₖ. */
+export function autoregress(x: Float64Array, coefficients: Float64Array, from: number, scale = 1): void {
+  const order = coefficients.length;
+  const nearest = order > 0 ? coefficients[0] : 0;
+  // The latest value is added last, and from a register, so that each step waits for little.
+  for (let t = from, latest = t > 0 ? x[t - 1] : 0; t < x.length; t++) {
+    if ((t & 0xfff) === 0xfff) checkpoint();
+    let total = scale * x[t];
+    for (let k = Math.min(order, t) - 1; k > 0; k--) total += coefficients[k] * x[t - 1 - k];
+    x[t] = latest = total + nearest * latest;
+  }
+}
+
 /** The Levinson-Durbin solution of the Yule-Walker equations. `variance` is that of the prediction error. */
 export function solveYuleWalker(autocovariance: Float64Array): { partials: Float64Array; variance: number } {
   const coefficients = new Float64Array(autocovariance.length - 1);
@@ -55,19 +70,19 @@ export function armaAutocovariance(partials: Float64Array, ma: Float64Array, max
   const plain = new Float64Array(maxLag + ma.length + 1);
   const coefficients = new Float64Array(partials.length);
   let variance = (plain[0] = partials.reduce((total, partial) => total / (1 - partial * partial), 1));
-  for (let lag = 1; lag < plain.length; lag++) {
-    if (lag <= partials.length) {
-      plain[lag] = partials[lag - 1] * variance + predictAt(coefficients, lag - 1, plain, lag);
-      extend(coefficients, lag - 1, partials[lag - 1]);
-      variance *= 1 - partials[lag - 1] ** 2;
-    } else plain[lag] = predictAt(coefficients, partials.length, plain, lag);
+  for (let lag = 1; lag < plain.length && lag <= partials.length; lag++) {
+    plain[lag] = partials[lag - 1] * variance + predictAt(coefficients, lag - 1, plain, lag);
+    extend(coefficients, lag - 1, partials[lag - 1]);
+    variance *= 1 - partials[lag - 1] ** 2;
   }
+  autoregress(plain, coefficients, partials.length + 1);
   const result = new Float64Array(maxLag + 1);
-  for (let i = -1; i < ma.length; i++) {
-    for (let j = -1; j < ma.length; j++) {
-      const weight = (i < 0 ? 1 : ma[i]) * (j < 0 ? 1 : ma[j]);
-      for (let lag = 0; lag <= maxLag; lag++) result[lag] += weight * plain[Math.abs(lag + i - j)];
-    }
+  for (let shift = 0; shift <= ma.length; shift++) {
+    checkpoint();
+    let weight = shift === 0 ? 1 : ma[shift - 1];
+    for (let k = shift; k < ma.length; k++) weight += ma[k] * ma[k - shift];
+    if (shift === 0) weight /= 2;
+    for (let lag = 0; lag <= maxLag; lag++) result[lag] += weight * (plain[Math.abs(lag - shift)] + plain[lag + shift]);
   }
   return result;
 }
@@ -75,7 +90,7 @@ export function armaAutocovariance(partials: Float64Array, ma: Float64Array, max
 /** The first terms of (1 + Σ ma z) / (1 − Σ ar z). */
 export function impulseResponse(ar: Float64Array, ma: Float64Array, length: number): Float64Array {
   const response = new Float64Array(length);
-  for (let k = 0; k < length; k++)
-    response[k] = (k === 0 ? 1 : k <= ma.length ? ma[k - 1] : 0) + predictAt(ar, Math.min(k, ar.length), response, k);
+  for (let k = 0; k < length && k <= ma.length; k++) response[k] = k === 0 ? 1 : ma[k - 1];
+  autoregress(response, ar, 1);
   return response;
 }

@@ -1,21 +1,44 @@
 import {
   type ArrayInput,
+  checkpoint,
   is,
-  NDArray,
+  phasor,
   random,
   readOptions,
   type Result,
   toFiniteVector,
   toVector,
 } from '@bochner/numerics';
-import { fitTrend, removeTrend } from '../detrend.js';
-import { powerQuantiles } from '../posterior/bands.js';
-import { filtersOf } from '../posterior/filters.js';
+import { MAX_LAGS } from '../classical/autoregression.js';
 import { GRID_RULES, gridOf, type GridOptions } from '../posterior/range.js';
-import { Series, type SeriesInput, toSeries } from '../series.js';
+import { isRate, Series, type SeriesInput, toSeries } from '../series.js';
 import { type Spectrum, spectrumOf } from '../spectrum.js';
-import { armaAutocovariance, extend, predictAt, toPartials } from './levinson.js';
+import { armaAutocovariance, autoregress, extend, predictAt, toPartials } from './levinson.js';
 import { innovations } from './likelihood.js';
+
+// The Kalman filter holds a square matrix of this size, and updates it at each sample.
+const MAX_FILTER_ORDER = 1000;
+const MAX_COEFFICIENT = 1e30;
+
+/** |1 + sign · Σ coefficients[k] zᵏ⁺¹|² at z = x + iy, by Horner's rule. */
+function squaredGain(coefficients: Float64Array, sign: number, x: number, y: number): number {
+  let real = 0;
+  let imaginary = 0;
+  for (let k = coefficients.length - 1; k >= 0; k--) {
+    const shifted = real + sign * coefficients[k];
+    real = shifted * x - imaginary * y;
+    imaginary = shifted * y + imaginary * x;
+  }
+  return (1 + real) * (1 + real) + imaginary * imaginary;
+}
+
+/** xₜ ← level + xₜ + Σ ma[k] · xₜ₋₁₋ₖ, in place wherever there are enough earlier values. */
+function applyMovingAverage(x: Float64Array, ma: Float64Array, level: number): void {
+  for (let t = x.length - 1; t >= ma.length; t--) {
+    if ((t & 0xfff) === 0xfff) checkpoint();
+    x[t] += level + predictAt(ma, ma.length, x, t);
+  }
+}
 
 export interface ArmaFields {
   /** What a legend calls it. */
@@ -59,39 +82,44 @@ export class ArmaModel implements Result<'armaModel'>, ArmaFields {
     return partials;
   }
 
-  /** The one-sided spectral density. */
+  /** The one-sided spectral density 2σ² |1 + Σ maₖ zᵏ|² / (fs |1 − Σ aₖ zᵏ|²), which is infinite at a unit root. */
   psd(options: GridOptions = {}): Spectrum {
-    const grid = gridOf('psd', readOptions('psd', options, GRID_RULES), this.fs);
-    const [ar, ma] = [this.coefficients, this.ma].map((values) => new NDArray(values, [1, values.length]));
-    const [power] = powerQuantiles(
-      filtersOf({ ar, ma, variance: Float64Array.of(this.variance) }, this.fs),
-      grid,
-      [0.5],
-    );
-    return spectrumOf(
-      new Series(power, this, this.warnings),
-      this.method,
-      grid.map((cycles) => cycles * this.fs),
-      power,
-    );
+    const { coefficients, ma, variance, fs } = this;
+    const frequency = gridOf('psd', readOptions('psd', options, GRID_RULES), fs);
+    const [power, z, scale] = [new Float64Array(frequency.length), new Float64Array(2), (2 * variance) / fs];
+    for (let at = 0; at < power.length; at++) {
+      if (at % 1024 === 0) checkpoint();
+      phasor(frequency[at], z, 0);
+      frequency[at] *= fs;
+      power[at] = (scale * squaredGain(ma, 1, z[0], z[1])) / squaredGain(coefficients, -1, z[0], z[1]);
+      if (Number.isNaN(power[at]))
+        throw new RangeError(`psd: a pole and a zero meet at the frequency ${frequency[at]}. Cancel them.`);
+    }
+    return spectrumOf(new Series(power, this, this.warnings), this.method, frequency, power);
   }
 
-  /** At lags 0 to `lags`. Default 40. */
+  /** The autocovariance at lags 0 to `lags`. Default 40. */
   autocovariance(options: { lags?: number } = {}): Float64Array {
     const { lags } = readOptions('autocovariance', options, { lags: is.integer(0, 1e7).or(40) });
-    return armaAutocovariance(this.#partials('autocovariance'), this.ma, lags).map((value) => value * this.variance);
+    const covariances = armaAutocovariance(this.#partials('autocovariance'), this.ma, lags);
+    for (let lag = 0; lag <= lags; lag++) covariances[lag] *= this.variance;
+    return covariances;
   }
 
   /** The exact Gaussian log likelihood of a series, which may have gaps. */
   logLikelihood(data: SeriesInput): number {
-    const values = removeTrend(toSeries('logLikelihood', data).values, { level: this.mean, slope: 0 });
-    const { squares, logVariances, count } = innovations(values, this.#partials('logLikelihood'), this.ma);
+    const { values } = toSeries('logLikelihood', data);
+    const order = Math.max(this.coefficients.length, this.ma.length);
+    if (order > MAX_FILTER_ORDER)
+      throw new RangeError(`logLikelihood: the order must be at most ${MAX_FILTER_ORDER}, got ${order}.`);
+    const { squares, logVariances, count } = innovations(values, this.#partials('logLikelihood'), this.ma, this.mean);
+    if (count === 0) throw new RangeError('logLikelihood: every sample is missing.');
     if (Number.isNaN(squares))
       throw new RangeError('logLikelihood: a pole is too near the unit circle for the filter to stay accurate.');
     return -(count * Math.log(2 * Math.PI * this.variance) + logVariances + squares / this.variance) / 2;
   }
 
-  /** A Gaussian series that is stationary from its first sample. */
+  /** A Gaussian series that is stationary from its first sample. The default `seed` is 0. */
   simulate(options: { length: number; seed?: number }): Series {
     const { length, seed } = readOptions('simulate', options, {
       length: is.integer(1, 2 ** 28).needed(),
@@ -102,13 +130,15 @@ export class ArmaModel implements Result<'armaModel'>, ArmaFields {
     const x = random(seed).normals(length + ma.length);
     const coefficients = new Float64Array(partials.length);
     let deviation = Math.sqrt(partials.reduce((total, partial) => total / (1 - partial * partial), this.variance));
-    for (let t = 0; t < x.length; t++) {
-      x[t] = deviation * x[t] + predictAt(coefficients, Math.min(t, partials.length), x, t);
-      if (t >= partials.length) continue;
+    // Each of the first samples is drawn given those before it.
+    const start = Math.min(x.length, partials.length);
+    for (let t = 0; t < start; t++) {
+      x[t] = deviation * x[t] + predictAt(coefficients, t, x, t);
       extend(coefficients, t, partials[t]);
       deviation *= Math.sqrt(1 - partials[t] ** 2);
     }
-    for (let t = x.length - 1; t >= ma.length; t--) x[t] += this.mean + predictAt(ma, ma.length, x, t);
+    autoregress(x, coefficients, start, deviation);
+    applyMovingAverage(x, ma, this.mean);
     return new Series(x.subarray(ma.length), this);
   }
 }
@@ -132,19 +162,30 @@ export function fittedAr(
   });
 }
 
-/** The samples less their mean, unless `demean` is false. */
-export function centred({ values }: Series, demean: boolean): { x: Float64Array; mean: number } {
-  const trend = fitTrend(values, demean ? 'constant' : 'none');
-  return { x: removeTrend(values, trend), mean: trend.level };
+function readCoefficients(name: string, input: ArrayInput): Float64Array {
+  if (toVector(name, input).length === 0) return new Float64Array(0);
+  const coefficients = toFiniteVector(name, input).slice();
+  if (coefficients.length > MAX_LAGS)
+    throw new RangeError(`${name} must have at most ${MAX_LAGS} coefficients, got ${coefficients.length}.`);
+  const huge = coefficients.findIndex((value) => Math.abs(value) > MAX_COEFFICIENT);
+  if (huge >= 0)
+    throw new RangeError(`${name}[${huge}] must lie within ±${MAX_COEFFICIENT}, got ${coefficients[huge]}.`);
+  return coefficients;
 }
 
+/** The parameters of an ARMA process. */
 export interface ArmaOptions {
+  /** From lag 1. Default: none. */
   ar?: ArrayInput;
+  /** From lag 1. Default: none. */
   ma?: ArrayInput;
   /** Of the noise. Default 1. */
   variance?: number;
+  /** Default 0. */
   mean?: number;
+  /** Samples per unit of time. Default 1. */
   fs?: number;
+  /** In the singular, such as 'year'. */
   timeUnit?: string;
 }
 
@@ -154,19 +195,19 @@ export function arma(options: ArmaOptions = {}): ArmaModel {
   const rules = {
     ar: list,
     ma: list,
-    variance: is.positive.or(1),
-    mean: is.number.or(0),
-    fs: is.positive.or(1),
+    variance: is
+      .numberThat('a positive number from 1e-200 to 1e200', (value) => value >= 1e-200 && value <= 1e200)
+      .or(1),
+    mean: is.numberThat('a number within ±1e100', (value) => Math.abs(value) <= 1e100).or(0),
+    fs: isRate.or(1),
     timeUnit: is.text,
   };
   const { ar, ma, ...rest } = readOptions('arma', options, rules);
-  const read = (name: string, input: ArrayInput): Float64Array =>
-    toVector(name, input).length === 0 ? new Float64Array(0) : toFiniteVector(name, input).slice();
   return new ArmaModel({
     ...rest,
     method: 'True spectrum',
-    coefficients: read('arma: ar', ar),
-    ma: read('arma: ma', ma),
+    coefficients: readCoefficients('arma: ar', ar),
+    ma: readCoefficients('arma: ma', ma),
     warnings: [],
   });
 }

@@ -1,8 +1,8 @@
 // From what the user passed to the standardised stretches that a model is fitted to.
-import { copyOf, dot, is, isList } from '@bochner/numerics';
-import { type Detrend, DETRENDS, fitTrend, removeTrend, type Trend } from '../detrend.js';
+import { copyOf, is, isList, sum } from '@bochner/numerics';
+import { type Detrend, DETRENDS, fitTrend, removeTrend, squaresAbout, type Trend } from '../detrend.js';
 import { paddingOf } from '../padding.js';
-import { hasGaps, requireVarying, Series, type SeriesInput, toSeries } from '../series.js';
+import { countMissing, isRate, requireVarying, Series, type SeriesInput, toSeries } from '../series.js';
 
 export interface ObservationOptions {
   /** Samples per unit of time, for input that is no `Series`. Default 1. */
@@ -11,16 +11,16 @@ export interface ObservationOptions {
   detrend?: Detrend | 'auto';
 }
 
-export const OBSERVATION_RULES = { fs: is.positive, detrend: is.oneOf([...DETRENDS, 'auto']) };
+export const OBSERVATION_RULES = { fs: isRate, detrend: is.oneOf([...DETRENDS, 'auto']) };
 
 /** A series, and what was taken off it before the fit. */
-export interface Source {
+export interface SeriesSource {
   series: Series;
   trend: Trend;
 }
 
 export interface Observations {
-  sources: Source[];
+  sources: SeriesSource[];
   /** Each series less its trend and over `scale`, from its first sample that is present to its last. */
   stretches: Float64Array[];
   scale: number;
@@ -31,14 +31,8 @@ export interface Observations {
 const MAX_MISSING = 0.8;
 const MANY_MISSING = 0.4;
 
-export function present(values: Float64Array): Float64Array {
-  return hasGaps(values) ? values.filter((value) => !Number.isNaN(value)) : values;
-}
-
-function squaresAbout(values: Float64Array, trend: Trend): number {
-  const rest = present(removeTrend(values, trend));
-  return dot(rest, rest);
-}
+/** An autoregression would have too few neighbours to learn from. */
+export class TooManyGaps extends RangeError {}
 
 function chooseTrend(values: Float64Array, detrend: Detrend | 'auto'): Trend {
   if (detrend !== 'auto') return fitTrend(values, detrend);
@@ -57,6 +51,20 @@ function isSeveral(data: unknown): data is readonly SeriesInput[] {
   return Array.isArray(data) && (data[0] instanceof Series || (isList(data[0]) && data[0].length > 1));
 }
 
+/** A copy in which the padding is missing. The step into it can hold more noise than all of a smooth signal. */
+function withoutPadding(values: Float64Array): Float64Array {
+  const [before, after] = paddingOf(values);
+  return copyOf(values)
+    .fill(NaN, 0, before)
+    .fill(NaN, values.length - after);
+}
+
+/** The share that is missing between the first and the last sample of each. */
+function missingShare(all: Float64Array[]): number {
+  const inner = all.map(trimmed);
+  return sum(Float64Array.from(inner, countMissing)) / inner.reduce((total, { length }) => total + length, 0);
+}
+
 export function observe(
   caller: string,
   data: SeriesInput | readonly SeriesInput[],
@@ -67,29 +75,25 @@ export function observe(
   const unlike = all.find((series) => series.fs !== all[0].fs);
   if (unlike)
     throw new RangeError(`${caller}: the series must share one rate, but have fs ${all[0].fs} and ${unlike.fs}.`);
-  // The step into padding can hold more noise than all of a smooth signal, and would spoil the fit.
-  const paddings = all.map(({ values }) => paddingOf(values));
-  const padded = paddings.flat().reduce((count, own) => count + own);
-  const sources = all.map((series, index) => {
+  const sources = all.map((series) => {
     requireVarying(caller, series.values);
-    const [before, after] = paddings[index];
-    const values = copyOf(series.values)
-      .fill(NaN, 0, before)
-      .fill(NaN, series.values.length - after);
+    const values = withoutPadding(series.values);
     return {
       series: new Series(values, series),
       trend: chooseTrend(values, detrend ?? (standardize ? 'auto' : 'none')),
     };
   });
-  const total = (count: (source: Source) => number): number => sources.reduce((sum, source) => sum + count(source), 0);
-  const used = total(({ series }) => present(series.values).length);
+  const total = (count: (source: SeriesSource) => number): number => sum(Float64Array.from(sources, count));
+  const absent = total(({ series }) => countMissing(series.values));
+  const used = total(({ series }) => series.values.length) - absent;
+  const padded = all.reduce((count, { values }) => count - countMissing(values), absent);
   const scale = standardize ? Math.sqrt(total(({ series, trend }) => squaresAbout(series.values, trend)) / used) : 1;
   if (scale === 0)
     throw new RangeError(`${caller}: the series is a straight line, so nothing is left after detrending.`);
-  const missing = 1 - used / total(({ series }) => trimmed(series.values).length);
+  const missing = missingShare(sources.map(({ series }) => series.values));
   const share = `${Math.round(100 * missing)}% of the samples are missing`;
   if (missing > MAX_MISSING)
-    throw new RangeError(
+    throw new TooManyGaps(
       `${caller}: ${share}, and the limit is ${100 * MAX_MISSING}%. Pass the stretches as several series, or use lombScargle.`,
     );
   const warnings = [
@@ -105,13 +109,13 @@ export function observe(
     sources,
     stretches,
     scale,
-    samples: { used, missing: total(({ series }) => series.values.length) - used },
+    samples: { used, missing: absent },
     warnings,
   };
 }
 
 export function requireSamples(caller: string, { stretches }: Observations, needed: number): void {
-  const fewest = stretches.reduce((least, values) => Math.min(least, present(values).length), Infinity);
+  const fewest = stretches.reduce((least, values) => Math.min(least, values.length - countMissing(values)), Infinity);
   if (fewest < needed)
     throw new RangeError(
       `${caller}: expected at least ${needed} samples${stretches.length > 1 ? ' in each series' : ''}, got ${fewest}.`,

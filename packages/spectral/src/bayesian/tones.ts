@@ -1,8 +1,8 @@
 // Tones in noise need hundreds of lags, and so many free coefficients ripple and bury a weak tone. But the best predictor
 // of a tone is itself a sinusoid in the lag. These candidates are a few such sinusoids plus a short autoregression.
-import { block, type Block, multiply, quantiles, realFft, rowOf, subBlock, tabulate } from '@bochner/numerics';
+import { block, type Block, multiply, quantiles, rowOf, subBlock, tabulate } from '@bochner/numerics';
 import { defaultLags } from '../classical/autoregression.js';
-import { windowValues } from '../classical/windows.js';
+import { paddedPeriodogram } from '../classical/padded-periodogram.js';
 import type { Candidate } from './average.js';
 import { fitByGram } from './conjugate.js';
 import type { LagRegression } from './lags.js';
@@ -19,21 +19,26 @@ const COLUMNS_PER_TONE = 4;
 /** In cycles over all the lags. Any slower, and the sines would vanish. */
 const SLOWEST = 0.25;
 
+/** Whether at most `allowed` values within `radius` of `bin` are above `limit`. */
+function fewAbove(power: Float64Array, bin: number, radius: number, limit: number, allowed: number): boolean {
+  const end = Math.min(power.length, bin + radius + 1);
+  for (let other = Math.max(0, bin - radius); other < end && allowed >= 0; other++) allowed -= +(power[other] > limit);
+  return allowed >= 0;
+}
+
 /** The frequencies, in cycles per sample, at which the periodogram stands far above its surroundings, strongest first. A curved trend counts as a slow tone. */
 export function suspectedTones(whole: Float64Array): number[] {
   const values = whole.subarray(0, MOST_SAMPLES);
-  const frame = new Float64Array(2 ** Math.ceil(Math.log2(2 * values.length)));
-  frame.set(windowValues('hann', { length: values.length }).map((weight, t) => weight * values[t]));
-  const transform = realFft(frame);
-  const power = tabulate(frame.length / 2, (bin) => transform[2 * bin] ** 2 + transform[2 * bin + 1] ** 2);
-  const [stretch, reach] = [NEIGHBOURHOOD, LEAKAGE].map((bins) => Math.ceil((bins * frame.length) / values.length));
-  const around = (bin: number, radius: number): Float64Array =>
-    power.subarray(Math.max(0, bin - radius), bin + radius + 1);
+  const power = paddedPeriodogram(values, 2).variances.subarray(0, -1);
+  const [stretch, reach] = [NEIGHBOURHOOD, LEAKAGE].map((bins) => Math.ceil((2 * bins * power.length) / values.length));
+  const threshold = Math.log(values.length / FALSE_ALARM) / Math.LN2;
   const found = [];
   for (let bin = 0; bin < power.length - 1; bin++) {
-    if (around(bin, reach).some((other) => other > power[bin])) continue;
-    const strength = (power[bin] * Math.LN2) / quantiles(around(bin, stretch), [0.5])[0];
-    if (strength > Math.log(values.length / FALSE_ALARM)) found.push({ strength, frequency: bin / frame.length });
+    if (!fewAbove(power, bin, reach, power[bin], 0)) continue;
+    // Counting is quicker than finding the median, and rules out nearly all.
+    if (!fewAbove(power, bin, stretch, power[bin] / threshold, stretch + 1)) continue;
+    const strength = power[bin] / quantiles(power.subarray(Math.max(0, bin - stretch), bin + stretch + 1), [0.5])[0];
+    if (strength > threshold) found.push({ strength, frequency: bin / (2 * power.length) });
   }
   return found
     .sort((a, b) => b.strength - a.strength)

@@ -1,8 +1,10 @@
 // What the classical autoregressive estimators share.
 import { is } from '@bochner/numerics';
-import { requireVarying, type Series, type SeriesInput, toCompleteSeries } from '../series.js';
+import { isRate, requireVarying, type Series, type SeriesInput, toCompleteSeries } from '../series.js';
 
+/** The options of `burg` and `yuleWalker`. */
 export interface ArOptions {
+  /** The number of lags, at most 10,000. */
   order: number;
   /** Samples per unit of time, for input that is no `Series`. Default 1. */
   fs?: number;
@@ -10,7 +12,10 @@ export interface ArOptions {
   demean?: boolean;
 }
 
-export const AR_RULES = { order: is.integer(1, 1e5).needed(), fs: is.positive, demean: is.boolean.or(true) };
+/** The recursions between a model's descriptions take O(order²). */
+export const MAX_LAGS = 10_000;
+
+export const AR_RULES = { order: is.integer(1, MAX_LAGS).needed(), fs: isRate, demean: is.boolean.or(true) };
 
 /** Views a series that varies, has no gaps and has at least `needed` samples. */
 export function toArSeries(caller: string, data: SeriesInput, fs: number | undefined, needed: number): Series {

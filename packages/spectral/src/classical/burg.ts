@@ -1,6 +1,7 @@
-import { checkpoint, dot, laggedProducts, readOptions } from '@bochner/numerics';
+import { checkpoint, dot, laggedProducts, mean, readOptions } from '@bochner/numerics';
 import { extend, fromPartials, predictAt } from '../arma/levinson.js';
-import { type ArmaModel, centred, fittedAr } from '../arma/model.js';
+import { type ArmaModel, fittedAr } from '../arma/model.js';
+import { removeTrend } from '../detrend.js';
 import type { SeriesInput } from '../series.js';
 import { AR_RULES, type ArOptions, toArSeries } from './autoregression.js';
 
@@ -18,8 +19,14 @@ class Lattice {
 
   /** Σ fₜ bₜ₋₁ and Σ (fₜ² + bₜ₋₁²) over t from `from` to `to` − 1. */
   sums(from: number, to: number): [number, number] {
-    const [f, b] = [this.#forward.subarray(from, to), this.#backward.subarray(from - 1, to - 1)];
-    return [dot(f, b), dot(f, f) + dot(b, b)];
+    const [f, b] = [this.#forward, this.#backward];
+    let cross = 0;
+    let energy = 0;
+    for (let t = from; t < to; t++) {
+      cross += f[t] * b[t - 1];
+      energy += f[t] * f[t] + b[t - 1] * b[t - 1];
+    }
+    return [cross, energy];
   }
 
   advance(partial: number): void {
@@ -44,18 +51,20 @@ function bySamples(x: Float64Array): Stages {
 }
 
 /** One pass over the data: the sums over the zero-padded series follow from its lagged products, less those at its ends. */
-function byProducts(x: Float64Array, maxOrder: number): Stages {
-  const products = laggedProducts(x, maxOrder);
-  const head = new Lattice(Float64Array.of(0, ...x.subarray(0, maxOrder)));
-  const tail = new Lattice(Float64Array.of(...x.subarray(x.length - maxOrder), ...new Float64Array(maxOrder)));
-  const coefficients = new Float64Array(maxOrder);
+function byProducts(x: Float64Array, level: number, products: Float64Array): Stages {
+  const maxOrder = products.length - 1;
+  const [start, end] = [new Float64Array(maxOrder + 1), new Float64Array(2 * maxOrder)];
+  for (let t = 0; t < maxOrder; t++) [start[t + 1], end[t]] = [x[t] - level, x[x.length - maxOrder + t] - level];
+  const [head, tail] = [new Lattice(start), new Lattice(end)];
+  const [coefficients, filter, filtered] = [0, 1, 1].map((more) => new Float64Array(maxOrder + more));
+  const around = new Float64Array(2 * maxOrder + 1);
+  for (let lag = 0; lag <= maxOrder; lag++) around[maxOrder - lag] = around[maxOrder + lag] = products[lag];
+  filter[0] = 1;
   return {
     sums(order) {
-      const filter = Float64Array.of(1, ...coefficients.subarray(0, order).map((a) => -a));
-      const around = Float64Array.from({ length: 2 * order + 2 }, (_, index) => products[Math.abs(index - order)]);
-      const filtered = Float64Array.from({ length: order + 2 }, (_, lag) =>
-        predictAt(filter, order + 1, around, order + lag + 1),
-      );
+      for (let k = 0; k < order; k++) filter[k + 1] = -coefficients[k];
+      for (let lag = 0; lag < order + 2; lag++)
+        filtered[lag] = predictAt(filter, order + 1, around, maxOrder + lag + 1);
       const [[headCross, headEnergy], [tailCross, tailEnergy]] = [
         head.sums(1, order + 2),
         tail.sums(maxOrder, maxOrder + order + 1),
@@ -86,27 +95,29 @@ function recurse(stages: Stages, order: number, length: number): { partials: Flo
   return { partials, variance: Math.max(0, remaining) / (2 * (length - order)) };
 }
 
-export function burgPartials(x: Float64Array, order: number): { partials: Float64Array; variance: number } {
+/** Of the samples less `level`. */
+export function burgPartials(x: Float64Array, level: number, order: number): ReturnType<typeof recurse> {
   if (x.length > order * order) {
-    const quick = recurse(byProducts(x, order), order, x.length);
+    const products = laggedProducts(x, order, level);
+    const quick = recurse(byProducts(x, level, products), order, x.length);
     const coefficients = fromPartials(quick.partials);
-    if (MAX_CANCELLATION * quick.variance > (dot(x, x) / x.length) * (1 + dot(coefficients, coefficients)))
+    if (MAX_CANCELLATION * quick.variance > (products[0] / x.length) * (1 + dot(coefficients, coefficients)))
       return quick;
   }
-  return recurse(bySamples(x), order, x.length);
+  return recurse(bySamples(removeTrend(x, { level, slope: 0 })), order, x.length);
 }
 
 /** Burg's autoregression, which is always stable. `variance` is the mean square of the forward and backward errors. */
 export function burg(data: SeriesInput, options: ArOptions): ArmaModel & { reflection: Float64Array } {
   const { order, fs, demean } = readOptions('burg', options, AR_RULES);
   const source = toArSeries('burg', data, fs, order + 1);
-  const { x, mean } = centred(source, demean);
-  const { partials, variance } = burgPartials(x, order);
+  const level = demean ? mean(source.values) : 0;
+  const { partials, variance } = burgPartials(source.values, level, order);
   if (variance === 0)
     throw new RangeError(
       `burg: order ${order} predicts the series exactly, so its spectrum has only lines. Use periodogram.`,
     );
-  return Object.assign(fittedAr(source, 'Burg', { coefficients: fromPartials(partials), variance, mean }), {
+  return Object.assign(fittedAr(source, 'Burg', { coefficients: fromPartials(partials), variance, mean: level }), {
     reflection: partials,
   });
 }

@@ -13,13 +13,20 @@ import {
   tabulate,
   transpose,
 } from '@bochner/numerics';
-import { predictAt } from '../arma/levinson.js';
-import { ArmaModel, centred, fittedAr } from '../arma/model.js';
+import { autoregress } from '../arma/levinson.js';
+import { ArmaModel, fittedAr } from '../arma/model.js';
 import { jointMode } from '../bayesian/closed-form.js';
 import { type ConjugateFit, fitByGram, fitStably, noisePosterior, unwhiten } from '../bayesian/conjugate.js';
 import { lagRegression } from '../bayesian/lags.js';
-import type { SeriesInput } from '../series.js';
+import { fitTrend, removeTrend } from '../detrend.js';
+import type { Series, SeriesInput } from '../series.js';
 import { AR_RULES, defaultLags, toArSeries } from './autoregression.js';
+
+/** The samples less their mean, unless `demean` is false. */
+function centred({ values }: Series, demean: boolean): { x: Float64Array; mean: number } {
+  const trend = fitTrend(values, demean ? 'constant' : 'none');
+  return { x: removeTrend(values, trend), mean: trend.level };
+}
 
 /** The regression on `order` lags, and the mean of each column if there is an intercept. */
 export function regress(
@@ -45,6 +52,7 @@ export function regress(
   );
 }
 
+/** Akaike's, Schwarz's and Hannan and Quinn's information criterion. Lower is better. */
 export interface Criteria<T> {
   aic: T;
   bic: T;
@@ -61,6 +69,7 @@ function withPenalties<T>(rows: number, criterion: (penalty: number) => T): Crit
 
 /** An autoregression with what the regression behind it gives. */
 export class LeastSquaresFit extends ArmaModel implements Criteria<number> {
+  /** The constant c in xₜ = c + Σ aₖ xₜ₋ₖ + εₜ. */
   declare readonly intercept: number;
   /** Of the intercept, if there is one, and then of the coefficients. */
   declare readonly standardErrors: Float64Array;
@@ -72,15 +81,17 @@ export class LeastSquaresFit extends ArmaModel implements Criteria<number> {
   /** The last `order` samples. */
   declare readonly recent: Float64Array;
 
-  /** The expected next samples. */
+  /** The expected next `steps` samples. For intervals, see `Posterior.forecast`. */
   forecast(options: { steps: number }): Float64Array {
     const { intercept, coefficients, recent } = this;
     const order = recent.length;
     const path = new Float64Array(
       order + readOptions('forecast', options, { steps: is.integer(1, 1e7).needed() }).steps,
     );
-    path.set(recent);
-    for (let t = order; t < path.length; t++) path[t] = intercept + predictAt(coefficients, order, path, t);
+    path.fill(intercept).set(recent);
+    autoregress(path, coefficients, order);
+    if (!Number.isFinite(path.at(-1)))
+      throw new RangeError('forecast: the model is not stationary, and its forecast overflows. Take fewer steps.');
     return path.slice(order);
   }
 }

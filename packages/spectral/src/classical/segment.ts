@@ -1,16 +1,19 @@
 // The steps that every Fourier estimator shares: detrend, taper, transform and scale.
-import { dot, is, realFft, SimdModule, sum, tabulate } from '@bochner/numerics';
-import { type Detrend, DETRENDS, fitTrend } from '../detrend.js';
+import { cachedPlans, dot, FftPlan, is, MAX_FFT_LENGTH, sum } from '@bochner/numerics';
+import { type Detrend, DETRENDS } from '../detrend.js';
 import { binaries } from '../generated/segment.js';
-import type { Window } from './windows.js';
+import { isRate } from '../series.js';
+import type { WindowInput } from './windows.js';
 
+/** The options of every Fourier estimator. They mean what SciPy's do. */
 export interface FourierOptions {
   /** Samples per unit of time, for input that is no `Series`. Default 1. */
   fs?: number;
-  window?: Window;
+  /** The taper. Each estimator names its default. */
+  window?: WindowInput;
   /** What is removed from each segment. Default 'constant'. */
   detrend?: Detrend;
-  /** The length to which each segment is padded with zeros. Default: none. */
+  /** The length to which each segment is padded with zeros, at most 2²⁴. Default: none. */
   nfft?: number;
   /** 'density' (the default) is power per unit of frequency; 'spectrum' is the power of a tone. */
   scaling?: 'density' | 'spectrum';
@@ -19,9 +22,9 @@ export interface FourierOptions {
 }
 
 export const FOURIER_RULES = {
-  fs: is.positive,
+  fs: isRate,
   detrend: is.oneOf(DETRENDS).or('constant'),
-  nfft: is.integer(2),
+  nfft: is.integer(2, MAX_FFT_LENGTH),
   scaling: is.oneOf(['density', 'spectrum']).or('density'),
   oneSided: is.boolean.or(true),
 };
@@ -32,71 +35,102 @@ export interface Framing {
   nfft: number;
 }
 
-export function framingOf(caller: string, taper: Float64Array, detrend: Detrend, nfft = taper.length): Framing {
-  if (nfft < taper.length)
-    throw new RangeError(`${caller}: nfft must be at least the ${taper.length} samples of a segment, got ${nfft}.`);
-  return { taper, detrend, nfft };
+/** The length of the transform of `length` samples. */
+export function transformLength(caller: string, length: number, nfft = length): number {
+  if (length > MAX_FFT_LENGTH)
+    throw new RangeError(
+      `${caller}: one transform takes at most ${MAX_FFT_LENGTH} samples, got ${length}. Use welch with shorter segments.`,
+    );
+  if (nfft < length)
+    throw new RangeError(`${caller}: nfft must be at least the ${length} samples of a segment, got ${nfft}.`);
+  return nfft;
 }
 
 export function binCount(nfft: number): number {
   return Math.floor(nfft / 2) + 1;
 }
 
-interface Functions {
-  total(values: number, count: number): number;
-  detrendAndTaper(values: number, taper: number, count: number, level: number, slope: number): void;
-  addSquares(sums: number, transform: number, count: number): void;
-}
+type Functions = Record<'frame' | 'addSquares' | 'addProducts', (...numbers: number[]) => void>;
 
-/** Transforms segments of one framing. It has a WebAssembly memory of its own, which is freed with it. */
+// A batch shares the work on the roots, and should stay in the nearest cache.
+const BATCH_SAMPLES = 4096;
+
+const planOf = cachedPlans((nfft) => {
+  const batch = Math.ceil(BATCH_SAMPLES / nfft);
+  const bins = binCount(nfft);
+  return new FftPlan<Functions>(nfft, { batch, binaries, room: [batch * nfft, nfft + 1, 2 * batch * bins, 4 * bins] });
+});
+
+/** Transforms segments of one framing, several at a time. It is valid until the next one is made. */
 export class SegmentTransform {
-  /** The sum so far of the squared magnitudes. */
-  readonly sums: Float64Array;
-  readonly #simd = new SimdModule<Functions>(binaries);
-  readonly #detrend: Detrend;
-  readonly #taper: Float64Array;
-  readonly #work: Float64Array;
-  readonly #frame: Float64Array;
+  /** The most segments in one call. */
+  readonly batch: number;
+  readonly #plan: FftPlan<Functions>;
+  readonly #framing: Framing;
+  readonly #bins: number;
 
-  constructor({ taper, detrend, nfft }: Framing) {
-    [this.sums, this.#taper, this.#work] = this.#simd.scratch(binCount(nfft), taper.length, nfft + 8);
-    this.#taper.set(taper);
-    this.#frame = this.#work.subarray(0, nfft);
-    this.#detrend = detrend;
+  constructor(framing: Framing) {
+    this.#plan = planOf(framing.nfft);
+    this.#framing = framing;
+    this.#bins = binCount(framing.nfft);
+    this.batch = this.#plan.batch;
+    const [, taper] = this.#plan.room;
+    taper.set(framing.taper);
+    taper[framing.taper.length] = 0;
   }
 
-  /** The Fourier transform of the detrended and tapered segment, valid until the next. */
-  transform(segment: Float64Array): Float64Array {
-    this.#work.fill(0, segment.length).set(segment);
-    const mean = (): number => this.#simd.functions.total(this.#work.byteOffset, segment.length) / segment.length;
-    const { level, slope } =
-      this.#detrend === 'constant' ? { level: mean(), slope: 0 } : fitTrend(segment, this.#detrend);
-    this.#simd.functions.detrendAndTaper(this.#frame.byteOffset, this.#taper.byteOffset, segment.length, level, slope);
-    return realFft(this.#frame);
+  /** Of `count` segments without gaps, `step` apart. Bin k of segment b is pair k · count + b, until the next call. */
+  transform(values: Float64Array, start: number, step: number, count: number): Float64Array {
+    const { functions, input, room } = this.#plan;
+    const { taper, detrend, nfft } = this.#framing;
+    const { length } = taper;
+    room[0].set(values.subarray(start, start + (count - 1) * step + length));
+    const terms = DETRENDS.indexOf(detrend);
+    functions.frame(room[0].byteOffset, step, count, length, terms, room[1].byteOffset, input.byteOffset);
+    if (nfft > length) input.fill(0, (length + (length % 2)) * count, (nfft + 1) * count);
+    return this.#plan.run(count);
   }
 
-  add(segment: Float64Array): this {
-    this.#work.set(this.transform(segment));
-    this.#simd.functions.addSquares(this.sums.byteOffset, this.#work.byteOffset, this.sums.length);
-    return this;
+  /** Starts sums of |X|² and, for two series, then of |Y|² and of the real and the imaginary part of conj(X) · Y. */
+  startSums(series: number): Float64Array {
+    return this.#plan.room[3].subarray(0, series * series * this.#bins).fill(0);
+  }
+
+  add([x, y]: readonly Float64Array[], start: number, step: number, count: number): void {
+    const { functions, room } = this.#plan;
+    const [bins, sums, kept] = [this.#bins, room[3].byteOffset, room[2]];
+    const first = this.transform(x, start, step, count);
+    functions.addSquares(sums, first.byteOffset, bins, count);
+    if (!y) return;
+    kept.set(first.subarray(0, 2 * bins * count));
+    const second = this.transform(y, start, step, count).byteOffset;
+    functions.addSquares(sums + 8 * bins, second, bins, count);
+    functions.addProducts(sums + 16 * bins, sums + 24 * bins, kept.byteOffset, second, bins, count);
   }
 }
 
+/** The squared magnitudes of the transform of one segment, valid until the next transform. */
 export function squaredTransform(segment: Float64Array, framing: Framing): Float64Array {
-  return new SegmentTransform(framing).add(segment).sums.slice();
+  const transform = new SegmentTransform(framing);
+  const sums = transform.startSums(1);
+  transform.add([segment], 0, 0, 1);
+  return sums;
 }
+
+export type Scaling = Required<Pick<FourierOptions, 'fs' | 'scaling' | 'oneSided'>>;
 
 /** Turns squared magnitudes into power against frequency. */
 export function scalePower(
   squares: Float64Array,
   { taper, nfft }: Framing,
-  { fs, scaling, oneSided }: Required<Pick<FourierOptions, 'fs' | 'scaling' | 'oneSided'>>,
+  { fs, scaling, oneSided }: Scaling,
 ): { frequency: Float64Array; power: Float64Array } {
   const scale = 1 / (scaling === 'density' ? fs * dot(taper, taper) : sum(taper) ** 2);
   const [first, count] = oneSided ? [0, squares.length] : [-Math.floor(nfft / 2), nfft];
-  const folds = (bin: number): number => (oneSided && bin > 0 && 2 * bin < nfft ? 2 : 1);
-  return {
-    frequency: tabulate(count, (index) => ((first + index) * fs) / nfft),
-    power: tabulate(count, (index) => scale * folds(index) * squares[Math.abs(first + index)]),
-  };
+  const [frequency, power] = [new Float64Array(count), new Float64Array(count)];
+  for (let index = 0, bin = first; index < count; index++, bin++) {
+    frequency[index] = (bin * fs) / nfft;
+    power[index] = (oneSided && bin > 0 && 2 * bin < nfft ? 2 * scale : scale) * squares[Math.abs(bin)];
+  }
+  return { frequency, power };
 }

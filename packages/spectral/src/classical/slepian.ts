@@ -1,73 +1,133 @@
-// Slepian's tapers are the leading eigenvectors of a tridiagonal matrix. Bisection and inverse iteration find each in O(n).
+// Slepian's tapers are the modes of a string with springs, the eigenvectors of a tridiagonal matrix. Each is found in
+// O(n) by shooting: from one end to the middle, where its phase must be a whole number of quarter turns.
 import {
+  argmax,
   checkpoint,
   dot,
   is,
-  laggedProducts,
   type NDArray,
+  phasor,
   readOptions,
+  requireMemory,
   sum,
-  tabulate,
   zeros,
 } from '@bochner/numerics';
 
-interface Tridiagonal {
-  diagonal: Float64Array;
-  /** Entry i lies between rows i − 1 and i. */
-  beside: Float64Array;
+const LONGEST = 2 ** 24;
+const RESCALE_ABOVE = 1e100;
+// Newton's method squares the error, so one more step from here reaches rounding.
+const NEAR = 1e-7;
+const MAX_STEPS = 200;
+
+/** The first half of the string, with the middle sample if there is one. */
+interface HalfString {
+  length: number;
+  potential: Float64Array;
+  /** Of the spring from each sample to the next. */
+  compliance: Float64Array;
 }
 
-/** Fills `pivots` for the matrix less `shift`, and counts the eigenvalues above `shift`. */
-function eliminate({ diagonal, beside }: Tridiagonal, shift: number, pivots: Float64Array): number {
-  let above = 0;
-  for (let i = 0, pivot = 1; i < diagonal.length; i++) {
-    pivots[i] = pivot = diagonal[i] - shift - (beside[i] * beside[i]) / pivot || 1e-30;
-    if (pivot > 0) above++;
+function halfStringOf(length: number, nw: number): HalfString {
+  const [potential, compliance] = [0, 0].map(() => new Float64Array((length + 1) >> 1));
+  const curvature = Math.sin((Math.PI * nw) / length) ** 2 / 2;
+  for (let i = 0; i < potential.length; i++) {
+    potential[i] = curvature * (length - 1 - 2 * i) * (length - 1 - 2 * i);
+    compliance[i] = 2 / ((i + 1) * (length - 1 - i));
   }
-  return above;
+  return { length, potential, compliance };
 }
 
-function eigenvector(matrix: Tridiagonal, rank: number, nw: number): Float64Array {
-  const { beside } = matrix;
-  const size = beside.length;
-  const pivots = new Float64Array(size);
-  // The leading eigenvalues lie a little below n²/4, at least about 1 apart.
-  let [low, high] = [(size * size) / 4 - 4 * (Math.PI * nw + rank + 1) ** 2, (size * size) / 4];
-  while (high - low > 1e-4 + 1e-15 * high) {
+/** Fills the first half of `mode` for a trial eigenvalue. Gives Prüfer's phase at the middle, and its slope in the eigenvalue. */
+function shoot({ length, potential, compliance }: HalfString, eigenvalue: number, mode: Float64Array): number[] {
+  const half = length >> 1;
+  let [value, force, squares, nodes] = [1, 0, 0, 0];
+  for (let i = 0; i < half; i++) {
+    mode[i] = value;
+    squares += value * value;
+    force += (potential[i] - eigenvalue) * value;
+    // At an even length, the middle lies halfway along the last spring.
+    const next = value + force * (2 * i + 2 === length ? compliance[i] / 2 : compliance[i]);
+    if (next < 0 !== value < 0) nodes++;
+    value = next;
+    if (Math.abs(value) < RESCALE_ABOVE) continue;
+    for (let j = i; j >= 0 && mode[j] !== 0; j--) mode[j] /= RESCALE_ABOVE;
+    [value, force, squares] = [value / RESCALE_ABOVE, force / RESCALE_ABOVE, squares / RESCALE_ABOVE ** 2];
+  }
+  if (length % 2 === 1) {
+    mode[half] = value;
+    squares += (value * value) / 2;
+    force -= (eigenvalue * value) / 2;
+  }
+  const impedance = length * Math.sqrt((eigenvalue + 1) / 8);
+  return [
+    Math.PI * nodes + Math.atan2(impedance * Math.abs(value), value < 0 ? -force : force),
+    (impedance * squares) / ((impedance * value) ** 2 + force * force),
+  ];
+}
+
+/** With SciPy's signs: an even taper has a positive sum, and an odd one begins with a positive lobe. */
+function fillTaper(string: HalfString, nw: number, rank: number, taper: Float64Array): void {
+  const { length } = taper;
+  // The first guess is a harmonic oscillator's, or for a high rank a Legendre polynomial's.
+  let eigenvalue = Math.max(Math.min(Math.PI * nw, (Math.PI * nw) ** 2) * (rank + 0.5), (rank * (rank + 1)) / 2);
+  for (let step = 0, low = 0, high = length * length, isNear = false; step < MAX_STEPS; step++) {
     checkpoint();
-    const middle = (low + high) / 2;
-    if (eliminate(matrix, middle, pivots) > rank) low = middle;
-    else high = middle;
+    const [phase, slope] = shoot(string, eigenvalue, taper);
+    if (isNear) break;
+    const excess = phase - ((rank + 1) * Math.PI) / 2;
+    if (excess > 0) high = eigenvalue;
+    else low = eigenvalue;
+    isNear = Math.abs(excess) < NEAR;
+    const next = eigenvalue - excess / slope;
+    eigenvalue = isNear || (next > low && next < high && step < MAX_STEPS / 2) ? Math.max(0, next) : (low + high) / 2;
   }
-  const vector = tabulate(size, (i) => Math.sin(((rank + 1) * Math.PI * (i + 0.3)) / size) + 0.1);
-  for (let round = 0; round < 4; round++) {
-    for (let i = 1; i < size; i++) vector[i] -= (beside[i] / pivots[i - 1]) * vector[i - 1];
-    vector[size - 1] /= pivots[size - 1];
-    for (let i = size - 2; i >= 0; i--) vector[i] = (vector[i] - beside[i + 1] * vector[i + 1]) / pivots[i];
-    const norm = Math.sqrt(dot(vector, vector));
-    for (let i = 0; i < size; i++) vector[i] /= norm;
-  }
-  // SciPy's signs: an even taper has a positive sum, and an odd one begins with a positive lobe.
-  const lead =
-    rank % 2 === 0 ? sum(vector) : (vector.find((value) => value * value > Math.max(1e-7, 1 / size)) ?? vector[0]);
-  return lead < 0 ? vector.map((value) => -value) : vector;
+  const parity = rank % 2 === 0 ? 1 : -1;
+  for (let i = 0; i < length >> 1; i++) taper[length - 1 - i] = parity * taper[i];
+  const norm = Math.sqrt(dot(taper, taper));
+  const threshold = norm * Math.sqrt(Math.max(1e-7, 1 / length));
+  let lobe = 0;
+  while (lobe < length && Math.abs(taper[lobe]) <= threshold) lobe++;
+  const scale = ((parity === 1 ? sum(taper) : taper[lobe % length]) < 0 ? -1 : 1) / norm;
+  for (let i = 0; i < length; i++) taper[i] *= scale;
 }
 
+/** The ideal low-pass filter at the lags from 1 − length to length − 1. */
+function lowPassFilter(length: number, nw: number): Float64Array {
+  const filter = new Float64Array(2 * length - 1);
+  const wave = new Float64Array(2);
+  filter[length - 1] = (2 * nw) / length;
+  for (let lag = 1; lag < length; lag++) {
+    phasor((nw * lag) / length, wave, 0);
+    filter[length - 1 - lag] = filter[length - 1 + lag] = wave[1] / (Math.PI * lag);
+  }
+  return filter;
+}
+
+/** A taper comes through that filter unchanged but for this factor, so one sample tells it. */
+function concentrationOf(taper: Float64Array, filter: Float64Array): number {
+  const top = argmax(taper);
+  return Math.min(1, Math.max(0, dot(taper, filter.subarray(taper.length - 1 - top)) / taper[top]));
+}
+
+/** Which of Slepian's tapers to use. */
 export interface SlepianOptions {
-  /** The product of the length and the half-bandwidth. Default 4. */
+  /** The product of the length and the half-bandwidth, at most 500. Default 4. */
   nw?: number;
-  /** How many. Default 2 · nw − 1. */
+  /** How many, at most 1,000. Default 2 · nw − 1. */
   tapers?: number;
 }
 
-export const SLEPIAN_RULES = { nw: is.positive.or(4), tapers: is.integer(1, 1000) };
+export const SLEPIAN_RULES = {
+  nw: is.numberThat('a number from 0.001 to 500', (nw) => nw >= 0.001 && nw <= 500).or(4),
+  tapers: is.integer(1, 1000),
+};
 
 /** The discrete prolate spheroidal sequences of unit norm, one a row, and the share of each one's energy in the band. */
 export function slepianTapers(
   length: number,
   options: SlepianOptions = {},
 ): { tapers: NDArray; concentrations: Float64Array } {
-  readOptions('slepianTapers', { length }, { length: is.integer(2, 2 ** 23).needed() });
+  readOptions('slepianTapers', { length }, { length: is.integer(2, LONGEST).needed() });
   const { nw, tapers: count = Math.max(1, Math.floor(2 * nw) - 1) } = readOptions(
     'slepianTapers',
     options,
@@ -78,17 +138,12 @@ export function slepianTapers(
       `Slepian tapers of ${length} samples need nw below ${length / 2} and at most ${length} tapers, got ${nw} and ${count}.`,
     );
   }
-  const band = (2 * Math.PI * nw) / length;
-  const matrix = {
-    diagonal: tabulate(length, (i) => ((length - 1 - 2 * i) / 2) ** 2 * Math.cos(band)),
-    beside: tabulate(length, (i) => (i * (length - i)) / 2),
-  };
-  const sinc = tabulate(length, (lag) => (lag === 0 ? band : (2 * Math.sin(band * lag)) / lag) / Math.PI);
-  const tapers = zeros([count, length]);
-  const concentrations = tabulate(count, (rank) => {
-    const taper = eigenvector(matrix, rank, nw);
-    tapers.data.set(taper, rank * length);
-    return dot(laggedProducts(taper, length - 1), sinc);
+  requireMemory(`A set of ${count} Slepian tapers of ${length} samples`, 2 * count * length, 'Use fewer.');
+  const [string, filter, tapers] = [halfStringOf(length, nw), lowPassFilter(length, nw), zeros([count, length])];
+  const concentrations = new Float64Array(count).map((_, rank) => {
+    const taper = tapers.data.subarray(rank * length, (rank + 1) * length);
+    fillTaper(string, nw, rank, taper);
+    return concentrationOf(taper, filter);
   });
   return { tapers, concentrations };
 }

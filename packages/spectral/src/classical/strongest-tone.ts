@@ -1,10 +1,11 @@
 // The strongest sinusoid in unevenly spaced samples, with an interval for its frequency.
 import { argmax, describe, type Interval, is, linspace, readOptions, type Result, resultOf } from '@bochner/numerics';
-import type { FrequencyRange } from '../posterior/range.js';
-import { Series } from '../series.js';
+import { type FrequencyRange, frequenciesOf, RANGE_RULES } from '../posterior/range.js';
+import { countMissing, Series } from '../series.js';
 import type { Spectrum } from '../spectrum.js';
 import { lombScargle } from './lomb-scargle.js';
 
+/** One sinusoid in white noise. Each interval has the probability `level`. */
 export interface Tone extends Result<'tone'> {
   frequency: Interval;
   period: Interval;
@@ -18,7 +19,7 @@ export interface Tone extends Result<'tone'> {
   spectrum: Spectrum;
 }
 
-const RULES = { period: is.interval, frequency: is.interval, level: is.probability.or(0.95) };
+const RULES = { ...RANGE_RULES, level: is.probability.or(0.95) };
 const POINTS = 201;
 // The grid closes in on the peak until this many of its points have weight.
 const ENOUGH_POINTS = 40;
@@ -55,16 +56,15 @@ function intervalOf(grid: Float64Array, weights: Float64Array, level: number): I
   return { median, lower, upper };
 }
 
-/** The highest peak of the Lomb-Scargle periodogram, among all frequencies or in a range. */
+/** The highest peak of the Lomb-Scargle periodogram, among all frequencies or in a range. `level` defaults to 0.95. */
 export function strongestTone(series: Series, options: FrequencyRange & { level?: number } = {}): Tone {
-  const { period, frequency: range, level } = readOptions('strongestTone', options, RULES);
+  const { level, ...where } = readOptions('strongestTone', options, RULES);
   if (!(series instanceof Series)) throw new TypeError(`strongestTone: expected a Series, got ${describe(series)}.`);
-  if (period && range) throw new RangeError('strongestTone: give period or frequency, not both.');
-  const [from, to] = range ?? (period ? [1 / period[1], 1 / period[0]] : [0, Infinity]);
-  const count = series.values.reduce((total, value) => total + Number(!Number.isNaN(value)), 0);
+  const [from, to] = frequenciesOf('strongestTone', where);
+  const count = series.values.length - countMissing(series.values);
   if (count < MIN_SAMPLES)
     throw new RangeError(`strongestTone: expected at least ${MIN_SAMPLES} samples, got ${count}.`);
-  const spectrum = lombScargle(series, { maxFrequency: to < Infinity ? to : undefined });
+  const spectrum = lombScargle(series, { frequency: [0, to] });
   const { frequency: grid, power } = spectrum;
   const first = grid.findIndex((value) => value >= from);
   if (first < 0)

@@ -1,19 +1,46 @@
 // Σ wⱼ e^(−2πi f tⱼ) for uneven times, as pairs of real and imaginary parts.
-import { realFft, withProgress } from '@bochner/numerics';
+import { phasor, realFft, withProgress } from '@bochner/numerics';
 
-export function sumsAt(times: Float64Array, weights: Float64Array, frequencies: Float64Array): Float64Array {
-  const sums = new Float64Array(2 * frequencies.length);
-  withProgress('Lomb-Scargle', (report) =>
-    frequencies.forEach((frequency, k) => {
-      report(k / frequencies.length);
-      for (let j = 0; j < times.length; j++) {
-        const angle = 2 * Math.PI * ((frequency * times[j]) % 1);
-        sums[2 * k] += weights[j] * Math.cos(angle);
-        sums[2 * k + 1] -= weights[j] * Math.sin(angle);
-      }
-    }),
-  );
-  return sums;
+/** The sums of the weighted values, of the weights alone, and of the weights at twice each frequency. */
+export type UnevenSums = Record<'signal' | 'means' | 'doubled', Float64Array>;
+
+const wave = new Float64Array(2);
+
+function sumAt(times: Float64Array, weighted: Float64Array, weights: Float64Array, frequency: number): number[] {
+  let [a, b, c, d, e, f] = [0, 0, 0, 0, 0, 0];
+  for (let j = 0; j < times.length; j++) {
+    phasor(-frequency * times[j], wave, 0);
+    const cosine = wave[0];
+    const sine = wave[1];
+    a += weighted[j] * cosine;
+    b += weighted[j] * sine;
+    c += weights[j] * cosine;
+    d += weights[j] * sine;
+    e += weights[j] * (cosine * cosine - sine * sine);
+    f += weights[j] * cosine * sine;
+  }
+  return [a, b, c, d, e, 2 * f];
+}
+
+export function sumsAt(
+  times: Float64Array,
+  weighted: Float64Array,
+  weights: Float64Array,
+  frequencies: Float64Array,
+): UnevenSums {
+  const [signal, means, doubled] = [0, 0, 0].map(() => new Float64Array(2 * frequencies.length));
+  withProgress('Lomb-Scargle', (report) => {
+    for (let at = 0; at < signal.length; at += 2) {
+      report(at / signal.length);
+      [signal[at], signal[at + 1], means[at], means[at + 1], doubled[at], doubled[at + 1]] = sumAt(
+        times,
+        weighted,
+        weights,
+        frequencies[at / 2],
+      );
+    }
+  });
+  return { signal, means, doubled };
 }
 
 const REACH = 12;

@@ -1,6 +1,6 @@
 import { copyOf, extent, is, readOptions, requireMemory, type Result, resultOf } from '@bochner/numerics';
 import { longestRun } from '../padding.js';
-import { hasGaps, Series, type SeriesInput, toSeries } from '../series.js';
+import { hasGaps, isRate, Series, type SeriesInput, toSeries } from '../series.js';
 
 export interface EpochOptions {
   /** In the series' unit of time. */
@@ -32,7 +32,7 @@ const RULES = {
   overlap: is.nonNegative.or(0),
   maxRange: is.positive,
   maxFlat: is.numberThat('a share from 0 to 1', (value) => value >= 0 && value <= 1).or(0.1),
-  fs: is.positive,
+  fs: isRate,
 };
 
 const FAULTS = { gap: 'a gap', flat: 'a flat stretch (see maxFlat)', range: 'a range above maxRange' };

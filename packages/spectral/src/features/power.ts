@@ -1,6 +1,6 @@
 import { extent, is, readOptions } from '@bochner/numerics';
 import { welch } from '../classical/welch.js';
-import { requireVarying, type Series, type SeriesInput, toSeries } from '../series.js';
+import { isRate, requireVarying, type Series, type SeriesInput, toSeries } from '../series.js';
 
 type Band = readonly [number, number];
 
@@ -23,7 +23,7 @@ export interface PowerOptions {
   segment?: number;
 }
 
-const RULES = { fs: is.positive, segment: is.integer(2) };
+const RULES = { fs: isRate, segment: is.integer(2) };
 
 export const isBands = is.satisfying<Bands>(
   'ranges by name, as in { alpha: [8, 13] }',
@@ -76,20 +76,20 @@ export function spectralPower(data: SeriesInput, options: PowerOptions & { frequ
 }
 
 /** The share of each of `bands` (default `EEG_BANDS`) in the power from their lowest edge to their highest. */
-export function relativeBandPower<Name extends string = keyof typeof EEG_BANDS>(
+export function relativePower<Name extends string = keyof typeof EEG_BANDS>(
   data: SeriesInput,
   options: PowerOptions & { bands?: Bands<Name> } = {},
 ): Record<Name, number> {
-  const { fs, segment, bands } = readOptions('relativeBandPower', options, { ...RULES, bands: isBands.or(EEG_BANDS) });
-  const source = toSeries('relativeBandPower', data, fs);
+  const { fs, segment, bands } = readOptions('relativePower', options, { ...RULES, bands: isBands.or(EEG_BANDS) });
+  const source = toSeries('relativePower', data, fs);
   if (bands === EEG_BANDS && (source.timeUnit ?? 'second') !== 'second')
     throw new RangeError(
-      `relativeBandPower: the EEG bands are in Hz, but the series counts ${source.timeUnit}s. Give bands.`,
+      `relativePower: the EEG bands are in Hz, but the series counts ${source.timeUnit}s. Give bands.`,
     );
-  requireVarying('relativeBandPower', source.values);
-  const powerIn = powerMeter('relativeBandPower', source, Object.values(bands), segment);
+  requireVarying('relativePower', source.values);
+  const powerIn = powerMeter('relativePower', source, Object.values(bands), segment);
   const total = powerIn(extent(Object.values(bands).flat()));
-  if (total === 0) throw new RangeError('relativeBandPower: the series has no power in these bands.');
+  if (total === 0) throw new RangeError('relativePower: the series has no power in these bands.');
   const shares = Object.entries(bands).map(([name, band]) => [name, powerIn(band) / total]);
   return Object.fromEntries(shares);
 }

@@ -1,22 +1,26 @@
-import { allocate, checkpoint, is, readOptions, requireMemory, sum } from '@bochner/numerics';
+import { allocate, readOptions, requireMemory, SimdModule, sum, withProgress } from '@bochner/numerics';
 import { windowValues } from '../classical/windows.js';
-import { Series, type SeriesInput, toSeries } from '../series.js';
+import { binaries } from '../generated/polyphase.js';
+import { isRate, Series, type SeriesInput, toSeries } from '../series.js';
 
 // The filter is a sinc under a Kaiser window, with this many zero crossings on each side, tabulated this finely.
 const CROSSINGS = 16;
 const POINTS_PER_CROSSING = 512;
 const KAISER_BETA = 8;
-// A new sample's time is rounded to this many places between two old ones.
-const PHASES = 2 ** 18;
-const MOST_KNOWN = 2 ** 18;
+const MOST_PHASES = 1024;
+// The filter spans 32 new samples, and is held in memory.
+const LARGEST_STEP = 1e5;
+const CHUNK = 4096;
 
-let table: Float64Array | undefined;
+const simd = new SimdModule<{ interpolate(...numbers: number[]): void }>(binaries);
 
-/** One side of the filter, with a spare zero at its end. */
-function filterTable(): Float64Array {
+let halfFilter: Float64Array | undefined;
+
+/** One side of the filter, with spare zeros at its end. */
+function tabulateFilter(): Float64Array {
   const half = CROSSINGS * POINTS_PER_CROSSING;
   const taper = windowValues(['kaiser', KAISER_BETA], { length: 2 * half }).subarray(half);
-  const filter = new Float64Array(half + 2);
+  const filter = new Float64Array(half + 2 * POINTS_PER_CROSSING + 2);
   taper.forEach((weight, point) => {
     const angle = (Math.PI * point) / POINTS_PER_CROSSING;
     filter[point] = point === 0 ? weight : (weight * Math.sin(angle)) / angle;
@@ -24,37 +28,69 @@ function filterTable(): Float64Array {
   return filter;
 }
 
-/** The weights of `count` samples for the time `place` among them. They sum to 1, even where an end cuts the filter short. */
-function weightsAt(place: number, count: number, stretch: number): Float64Array {
-  const filter = (table ??= filterTable());
-  const weights = new Float64Array(count);
-  for (let t = 0; t < count; t++) {
-    const distance = (Math.abs(t - place) * POINTS_PER_CROSSING) / stretch;
+/** Fills in the weights of neighbouring samples for the time `place` among them. They sum to 1. */
+function fillWeights(weights: Float64Array, place: number, stretch: number): void {
+  const filter = (halfFilter ??= tabulateFilter());
+  const pointsPerSample = POINTS_PER_CROSSING / stretch;
+  for (let t = 0; t < weights.length; t++) {
+    const distance = Math.abs(t - place) * pointsPerSample;
     const point = distance | 0;
     weights[t] = filter[point] + (distance - point) * (filter[point + 1] - filter[point]);
   }
   const scale = 1 / sum(weights);
-  for (let t = 0; t < count; t++) weights[t] *= scale;
-  return weights;
+  for (let t = 0; t < weights.length; t++) weights[t] *= scale;
 }
 
-/** It sums differences from one of the samples, so that a flat stretch stays exactly flat. */
-function weightedMean(values: Float64Array, first: number, weights: Float64Array): number {
-  const level = values[first + (weights.length >> 1)];
-  const term = (t: number): number => weights[t] * (values[first + t] - level);
-  let total = 0;
-  let t = 0;
-  for (; t < weights.length % 4; t++) total += term(t);
-  for (; t < weights.length; t += 4) total += term(t) + term(t + 1) + (term(t + 2) + term(t + 3));
-  return level + total;
+/** Into how many phases a sample is divided, and `step` in those. For a simple fraction, that is a whole number. */
+function phasesOf(step: number): [phases: number, step: number] {
+  const stretch = Math.max(1, step);
+  for (let phases = 1; phases <= Math.max(1, (8 * MOST_PHASES) / stretch) && phases <= MOST_PHASES; phases++) {
+    const whole = Math.round(step * phases);
+    if (Math.abs(step * phases - whole) < 1e-15 * whole) return [phases, whole];
+  }
+  const phases = Math.ceil(POINTS_PER_CROSSING / stretch);
+  return [phases, step * phases];
+}
+
+/** Fills `into` with the values at every `ratio` samples. */
+function interpolate(values: Float64Array, ratio: number, into: Float64Array): void {
+  const stretch = Math.max(1, ratio);
+  const reach = Math.ceil(CROSSINGS * stretch);
+  const taps = 2 * reach + 1;
+  const [phases, step] = phasesOf(ratio);
+  const perChunk = Math.ceil(Math.max(CHUNK, taps) / stretch);
+  const [table, window, results] = simd.scratch((phases + 1) * taps, Math.ceil(perChunk * ratio) + taps + 2, perChunk);
+  for (let phase = 0; phase <= phases; phase++)
+    fillWeights(table.subarray(phase * taps, (phase + 1) * taps), reach + phase / phases, stretch);
+  withProgress('Resampling', (report) => {
+    for (let done = 0; done < into.length; done += perChunk) {
+      report(done / into.length);
+      const first = Math.max(0, Math.floor((done * step) / phases) - reach);
+      const part = values.subarray(first, first + window.length);
+      const count = Math.min(perChunk, into.length - done);
+      window.set(part);
+      simd.functions.interpolate(
+        table.byteOffset,
+        phases,
+        reach,
+        window.byteOffset,
+        part.length,
+        done * step - first * phases,
+        step,
+        count,
+        results.byteOffset,
+      );
+      into.set(results.subarray(0, count), done);
+    }
+  });
 }
 
 /**
  * The series at the rate `fs`, without the frequencies that the lower of the two rates cannot hold. Up to 0.42 of that
- * rate nothing changes. A gap grows by 16 of its samples on each side.
+ * rate nothing changes. A gap grows by about 16 of its samples on each side. A plain array has the rate 1.
  */
 export function resample(data: SeriesInput, options: { fs: number }): Series {
-  const { fs } = readOptions('resample', options, { fs: is.positive.needed() });
+  const { fs } = readOptions('resample', options, { fs: isRate.needed() });
   const source = toSeries('resample', data);
   const { values } = source;
   if (fs === source.fs) return new Series(values.slice(), source, source.warnings);
@@ -62,24 +98,10 @@ export function resample(data: SeriesInput, options: { fs: number }): Series {
   const length = Math.floor((values.length - 1) / step + 1e-9) + 1;
   if (length < 2)
     throw new RangeError(`resample: at fs ${fs}, the ${values.length} samples at fs ${source.fs} leave only one.`);
+  if (step > LARGEST_STEP)
+    throw new RangeError(`resample: the rate can fall ${LARGEST_STEP} times at most, got ${step}. Take two steps.`);
   requireMemory(`resample: a series of ${length} samples`, length, 'Use a lower fs.');
-  const stretch = Math.max(1, step);
-  const reach = CROSSINGS * stretch;
-  // Where the ratio is a simple fraction, the same few sets of weights come round again.
-  const known = new Map<number, Float64Array>();
   const resampled = allocate(length);
-  for (let index = 0; index < length; index++) {
-    if (index % 4096 === 0) checkpoint();
-    const place = Math.round(index * step * PHASES) / PHASES;
-    const first = Math.max(0, Math.ceil(place - reach));
-    const count = Math.min(values.length - 1, Math.floor(place + reach)) - first + 1;
-    const phase = Math.round((place - first) * PHASES);
-    let weights = known.get(phase);
-    if (weights?.length !== count) {
-      weights = weightsAt(place - first, count, stretch);
-      if (known.size * reach < MOST_KNOWN) known.set(phase, weights);
-    }
-    resampled[index] = weightedMean(values, first, weights);
-  }
+  interpolate(values, step, resampled);
   return new Series(resampled, { ...source, fs }, source.warnings);
 }

@@ -3,7 +3,7 @@ import type { Series } from '../series.js';
 import type { Epochs } from './epochs.js';
 import { higuchiDimension } from './higuchi.js';
 import { lempelZiv } from './lempel-ziv.js';
-import { type Bands, isBands, relativeBandPower, spectralPower } from './power.js';
+import { type Bands, isBands, relativePower, spectralPower } from './power.js';
 import { sampleEntropy } from './sample-entropy.js';
 
 type Named = Record<string, number>;
@@ -13,7 +13,7 @@ const STANDARD = {
   lempelZiv: (epoch: Series): Named => ({ lempelZiv: lempelZiv(epoch) }),
   sampleEntropy: (epoch: Series): Named => ({ sampleEntropy: sampleEntropy(epoch) }),
   spectralPower: (epoch: Series): Named => ({ spectralPower: spectralPower(epoch) }),
-  relativePower: (epoch: Series, bands?: Bands): Named => relativeBandPower(epoch, { bands }),
+  relativePower: (epoch: Series, bands?: Bands): Named => relativePower(epoch, { bands }),
 };
 
 export type FeatureName = keyof typeof STANDARD;

@@ -1,12 +1,7 @@
-import { dot, type Random } from '@bochner/numerics';
+import type { Random } from '@bochner/numerics';
 import { type LagRegression, lagRegression } from '../bayesian/lags.js';
-import { present } from '../bayesian/observations.js';
+import { meanSquare } from '../detrend.js';
 import { GapSampler } from './gap-sampler.js';
-
-export function meanSquare(values: Float64Array): number {
-  const known = present(values);
-  return dot(known, known) / known.length;
-}
 
 /** Several stretches with their gaps filled, as a Gibbs sampler holds them. The gaps start as white noise. */
 export class Completion {
@@ -14,7 +9,7 @@ export class Completion {
   readonly #samplers: GapSampler[];
 
   constructor(stretches: readonly Float64Array[], source: Random) {
-    const spreads = stretches.map(meanSquare);
+    const spreads = stretches.map((values) => meanSquare(values));
     this.#samplers = stretches.map((values, index) => new GapSampler(values, spreads[index]));
     this.#samplers.forEach((sampler, index) => sampler.draw(new Float64Array(0), spreads[index], source));
     this.missingShare =

@@ -15,7 +15,7 @@ import {
   subBlock,
   type Task,
 } from '@bochner/numerics';
-import type { Draws } from '../posterior/filters.js';
+import type { ArmaDraws } from '../posterior/filters.js';
 import { ar, type ArSettings } from './ar.js';
 import { arma, type ArmaSettings } from './arma.js';
 import type { SampledModel } from './model.js';
@@ -46,7 +46,7 @@ export function sampleModel(
   choice: Choice,
   options: Required<SamplerOptions>,
   scale: number,
-): { draws: Draws; chains: Chains } {
+): { draws: ArmaDraws; chains: Chains } {
   const model: SampledModel<unknown> = MODELS[choice.model];
   const run = createRun(options, model.size(choice.settings));
   const { order } = choice.settings;

@@ -13,12 +13,13 @@ import {
   runTiles,
   type Task,
 } from '@bochner/numerics';
+import type { PaddedPeriodogram } from '../classical/padded-periodogram.js';
 import { type Units, unitsOf } from '../series.js';
 import { type Filters, filtersOf, inverseByDraw, lagsOf, transposedWaves } from './filters.js';
 import type { Fitted } from './fitted.js';
 import { type FrequencyRange, RANGE_RULES, resolveRange } from './range.js';
 import { summitNear } from './summit.js';
-import { type ToneMeter, toneMeter, toneVariance } from './tones.js';
+import { toneMeter, toneVariance } from './tones.js';
 
 /** The variance that a band of frequencies holds, in the series' unit squared. */
 export interface BandPower extends Result<'bandPower'>, Interval {
@@ -42,7 +43,7 @@ interface Band {
   filters: Filters;
   grid: Float64Array;
   waves: Block[];
-  tones: ToneMeter;
+  tones: PaddedPeriodogram;
   integrals: Float64Array;
 }
 

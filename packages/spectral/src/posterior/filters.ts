@@ -13,7 +13,7 @@ import {
 import { binaries } from '../generated/magnitudes.js';
 
 /** Draws from the posterior of xₜ = Σ arₖ xₜ₋ₖ + εₜ + Σ maₖ εₜ₋ₖ, one a row. `variance` is that of ε. */
-export interface Draws {
+export interface ArmaDraws {
   ar: NDArray;
   ma?: NDArray;
   variance: Float64Array;
@@ -41,7 +41,7 @@ function polynomials(
 }
 
 /** The filters of at most `most` draws, scaled for a one-sided density at the rate `fs`. */
-export function filtersOf({ ar, ma, variance }: Draws, fs: number, most?: number): Filters {
+export function filtersOf({ ar, ma, variance }: ArmaDraws, fs: number, most?: number): Filters {
   const chosen = spreadOver(variance.length, most);
   const poles = polynomials(
     ar,

@@ -15,7 +15,7 @@ import {
   transpose,
 } from '@bochner/numerics';
 import { toPartials } from '../arma/levinson.js';
-import type { Draws } from './filters.js';
+import type { ArmaDraws } from './filters.js';
 import { coefficientsOf, type Fitted } from './fitted.js';
 
 /** Lag 1 comes first. */
@@ -60,7 +60,7 @@ export interface Poles extends Result<'poles'> {
   stationaryProbability: number;
 }
 
-export function stationaryDraws(draws: Draws, most: number): { indices: Float64Array; share: number } {
+export function stationaryDraws(draws: ArmaDraws, most: number): { indices: Float64Array; share: number } {
   const tried = spreadOver(draws.variance.length, most);
   const indices = tried.filter((draw) => (checkpoint(), toPartials(coefficientsOf(draws, 'ar', draw))));
   return { indices, share: indices.length / tried.length };

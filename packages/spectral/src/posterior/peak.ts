@@ -10,8 +10,7 @@ import {
   resultOf,
 } from '@bochner/numerics';
 import { type Units, unitsOf } from '../series.js';
-import { removeTrend } from '../detrend.js';
-import { meanSquare } from '../gaps/completion.js';
+import { meanSquare } from '../detrend.js';
 import { pointwiseBand } from './bands.js';
 import { filtersOf } from './filters.js';
 import type { Fitted } from './fitted.js';
@@ -103,7 +102,7 @@ function rank(
     );
   const range: [number, number] = [Math.max(low, slowest), high];
   const [{ series, trend }] = fitted.sources;
-  const floor = (ROUNDING * meanSquare(removeTrend(series.values, trend))) / series.fs;
+  const floor = (ROUNDING * meanSquare(series.values, trend)) / series.fs;
   const ranked = findPeaks(
     fitted.draws,
     fitted.sources[0].series.fs,

@@ -11,7 +11,7 @@ import {
   transpose,
 } from '@bochner/numerics';
 import { powerQuantiles } from './bands.js';
-import { type Draws, type Filters, filtersOf, inverseByDraw, lagsOf, transposedWaves } from './filters.js';
+import { type ArmaDraws, type Filters, filtersOf, inverseByDraw, lagsOf, transposedWaves } from './filters.js';
 import { dips, isProminent } from './prominence.js';
 import { summitNear } from './summit.js';
 
@@ -91,7 +91,7 @@ function rippleDepth(median: Float64Array, upper: Float64Array, sample: Block): 
  * power and above the ripples.
  */
 export function findPeaks(
-  draws: Draws,
+  draws: ArmaDraws,
   fs: number,
   [low, high]: readonly [number, number],
   given?: number,

@@ -1,17 +1,17 @@
 import { type Chains, type Diagnostics, is, readOptions, type Result, resultOf } from '@bochner/numerics';
 import type { ClosedForm } from '../bayesian/closed-form.js';
 import type { GridSearch } from '../bayesian/grid-search.js';
-import { type Observations, present, type Source } from '../bayesian/observations.js';
+import type { Observations, SeriesSource } from '../bayesian/observations.js';
 import { periodogram } from '../classical/periodogram.js';
 import { removeTrend } from '../detrend.js';
-import { Series } from '../series.js';
+import { countMissing, Series } from '../series.js';
 import { type Spectrum, type SpectrumBand, spectrumOf } from '../spectrum.js';
 import { type BandPower, bandPowerOf } from './band-power.js';
 import { pointwiseBand, simultaneousBand } from './bands.js';
-import { type Draws, filtersOf } from './filters.js';
+import { type ArmaDraws, filtersOf } from './filters.js';
 import { coefficientIntervals, type Coefficients, type Orders, type Poles, polesOf } from './parameters.js';
 import { highestPeak, type Peak, type PeakOptions, probablePeaks } from './peak.js';
-import { fillGapsOf, forecastOf, type Prediction, type PredictionOptions } from './predictive.js';
+import { fillGapsOf, forecastOf, type SeriesPrediction, type SeriesPredictionOptions } from './predictive.js';
 import { type FrequencyRange, GRID_RULES, gridOf, type GridOptions } from './range.js';
 import { checkResidualsOf, type ResidualCheck } from './residuals.js';
 
@@ -32,9 +32,10 @@ export class Posterior implements Result<'posterior'> {
   /** What a legend calls it. */
   declare readonly method: string;
   /** The series that were fitted, each with the trend that was taken off it. */
-  declare readonly sources: readonly Source[];
+  declare readonly sources: readonly SeriesSource[];
+  /** How many samples the fit used, and how many were missing or taken for padding. */
   declare readonly samples: { used: number; missing: number };
-  declare readonly draws: Draws;
+  declare readonly draws: ArmaDraws;
   declare readonly orderProbabilities?: Float64Array;
   /** Present when the order and the prior were given, and no sample is missing. */
   declare readonly closedForm?: ClosedForm;
@@ -114,12 +115,12 @@ export class Posterior implements Result<'posterior'> {
   }
 
   /** The next `steps` samples. It leaves out the draws that are not stationary. */
-  forecast(options: PredictionOptions & { steps: number }): Prediction {
+  forecast(options: SeriesPredictionOptions & { steps: number }): SeriesPrediction {
     return forecastOf(this, options);
   }
 
   /** The whole series with its gaps filled. Where a sample was observed, the interval is that value. */
-  fillGaps(options: PredictionOptions = {}): Prediction {
+  fillGaps(options: SeriesPredictionOptions = {}): SeriesPrediction {
     return fillGapsOf(this, options);
   }
 
@@ -130,7 +131,7 @@ export class Posterior implements Result<'posterior'> {
   /** The periodogram of the first series as it was fitted: less its trend, with zeros in its gaps, and tapered at its ends. */
   periodogram(): Spectrum {
     const [{ series, trend }] = this.sources;
-    const values = removeTrend(series.values, trend, Math.sqrt(present(series.values).length / series.values.length));
+    const values = removeTrend(series.values, trend, Math.sqrt(1 - countMissing(series.values) / series.values.length));
     return periodogram(
       new Series(
         values.map((value) => value || 0),

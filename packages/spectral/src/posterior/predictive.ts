@@ -12,16 +12,15 @@ import {
   withProgress,
 } from '@bochner/numerics';
 import { armaAutocovariance, fromPartials, predictAt, solveYuleWalker, toPartials } from '../arma/levinson.js';
-import type { Source } from '../bayesian/observations.js';
-import { removeTrend } from '../detrend.js';
-import { meanSquare } from '../gaps/completion.js';
+import type { SeriesSource } from '../bayesian/observations.js';
+import { meanSquare, removeTrend } from '../detrend.js';
 import { GapSampler } from '../gaps/gap-sampler.js';
 import type { Series } from '../series.js';
-import type { Draws } from './filters.js';
+import type { ArmaDraws } from './filters.js';
 import { coefficientsOf, type Fitted } from './fitted.js';
 import { stationaryDraws } from './parameters.js';
 
-export interface PredictionOptions {
+export interface SeriesPredictionOptions {
   /** The probability within each interval. Default 0.95. */
   level?: number;
   /** Which series, from 0, if several were fitted. */
@@ -32,7 +31,7 @@ export interface PredictionOptions {
 }
 
 /** Medians with intervals at `time`. The uncertainty of the trend itself is not in them. */
-export interface Prediction extends Result<'prediction'> {
+export interface SeriesPrediction extends Result<'prediction'> {
   title: string;
   observed: Series;
   time: Float64Array;
@@ -51,7 +50,7 @@ export function sourceRules({ sources }: Fitted): { series: ReturnType<typeof is
 }
 
 /** One draw as an autoregression. For ARMA that is its best linear predictor from a long past. */
-export function autoregressionOf(draws: Draws, draw: number): { coefficients: Float64Array; variance: number } {
+export function autoregressionOf(draws: ArmaDraws, draw: number): { coefficients: Float64Array; variance: number } {
   const [ar, variance] = [coefficientsOf(draws, 'ar', draw), draws.variance[draw]];
   if (!draws.ma) return { coefficients: ar, variance };
   const long = solveYuleWalker(
@@ -61,7 +60,7 @@ export function autoregressionOf(draws: Draws, draw: number): { coefficients: Fl
   return { coefficients: fromPartials(partials), variance: variance * long.variance };
 }
 
-export function samplerOf({ series, trend }: Source, last = series.values.length): GapSampler {
+export function samplerOf({ series, trend }: SeriesSource, last = series.values.length): GapSampler {
   const values = removeTrend(series.values, trend);
   return new GapSampler(values.subarray(-last), meanSquare(values));
 }
@@ -78,11 +77,11 @@ type Simulate = (coefficients: Float64Array, variance: number) => Float64Array;
 function predict(
   fitted: Fitted,
   title: string,
-  source: Source,
+  source: SeriesSource,
   indices: Float64Array,
   { level, draws }: { level: number; draws: number },
   simulate: Simulate,
-): Prediction {
+): SeriesPrediction {
   const { series, trend } = source;
   const usable = usableDraws(fitted, draws);
   const paths = block(indices.length, draws);
@@ -123,7 +122,7 @@ function predict(
 
 const isPathCount = is.integer(20, 1e6);
 
-export function forecastOf(fitted: Fitted, options: PredictionOptions & { steps: number }): Prediction {
+export function forecastOf(fitted: Fitted, options: SeriesPredictionOptions & { steps: number }): SeriesPrediction {
   const rules = {
     ...sourceRules(fitted),
     level: is.probability.or(0.95),
@@ -150,7 +149,7 @@ export function forecastOf(fitted: Fitted, options: PredictionOptions & { steps:
   });
 }
 
-export function fillGapsOf(fitted: Fitted, options: PredictionOptions): Prediction {
+export function fillGapsOf(fitted: Fitted, options: SeriesPredictionOptions): SeriesPrediction {
   const { series, seed, ...settings } = readOptions('fillGaps', options, {
     ...sourceRules(fitted),
     level: is.probability.or(0.95),
