@@ -20,6 +20,9 @@ if (!isCurrent('build')) {
   runNode(LERNA, 'run', 'simd', '--no-sort', '--loglevel=error');
   // node_modules/.bin/tsc may be the older compiler that tslab brings.
   runNode('node_modules/typescript/bin/tsc', '--build');
-  runNode(LERNA, 'run', 'bundle', '--loglevel=error');
+  // The explorers' worker is one of the modules to join, and the other bundles need the library to load.
+  runNode(LERNA, 'run', 'bundle', '--scope=@bochner/views', '--loglevel=error');
+  runNode('scripts/join-modules.js');
+  runNode(LERNA, 'run', 'bundle', '--ignore=@bochner/views', '--loglevel=error');
   stamp('build');
 }

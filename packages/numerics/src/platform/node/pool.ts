@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { addHolders } from '../../threads/job.js';
 import type { WorkerPool } from '../platform.js';
@@ -12,8 +13,8 @@ function start(): WorkerPool {
   const deaths = new Int32Array(new SharedArrayBuffer(4));
   // A worker that is watching a job sees no messages, so they are counted here.
   const offers = new Int32Array(new SharedArrayBuffer(4 * ports.length));
-  const supervisor = new Worker(new URL('./supervisor.js', import.meta.url), {
-    workerData: { ports, deaths, offers },
+  const supervisor = new Worker(new URL('./supervisor.cjs', import.meta.url), {
+    workerData: { script: createRequire(import.meta.url).resolve('#worker'), ports, deaths, offers },
     transferList: ports,
     execArgv: [],
   });
