@@ -46,6 +46,7 @@ export {
 export { reflect, type Reduction, tridiagonalize } from './linalg/eigen/reduction.js';
 export { symmetricEigen } from './linalg/eigen/symmetric.js';
 export { inverseFromFactor } from './linalg/inverse.js';
+export { longAddScaled, longDot, longSquaredDistance } from './linalg/long-vectors.js';
 export { transpose } from './linalg/transpose.js';
 export { cholesky, mirrorLower, multiply, multiplyByTranspose, place, solveTriangular } from './linalg/operations.js';
 export { type OdeOptions, solveOde } from './ode.js';

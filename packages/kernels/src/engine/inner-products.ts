@@ -1,8 +1,8 @@
 import {
   block,
   type Block,
-  dot,
   type Examples,
+  longDot,
   multiply,
   multiplyByTranspose,
   rowOf,
@@ -18,7 +18,7 @@ export function sharedRows({ data, shape }: Examples): Block {
 
 export function squaredNorms(inputs: Block): Float64Array {
   const norms = new Float64Array(inputs.rows);
-  for (let i = 0; i < norms.length; i++) norms[i] = dot(rowOf(inputs, i), rowOf(inputs, i));
+  for (let i = 0; i < norms.length; i++) norms[i] = longDot(rowOf(inputs, i), rowOf(inputs, i));
   return norms;
 }
 

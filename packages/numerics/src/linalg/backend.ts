@@ -31,6 +31,10 @@ export interface Backend {
   solveTriangular(lower: Block, b: Block, form: SolveForm): void;
   /** to ← from, or its transpose. Only some libraries have it. */
   copy?(from: Block, to: Block, transposed: boolean): void;
+  /** The inner product of `a` with the start of `b`. Only some libraries have this and the next. */
+  dot?(a: Float64Array, b: Float64Array): number;
+  /** The start of target += scale · source. */
+  addScaled?(target: Float64Array, scale: number, source: Float64Array): void;
   /** a ← L, where L Lᵀ = a. False if `a` is not positive definite. */
   cholesky(a: Block): boolean;
   /** Reduces `a`, of which this alone reads the upper triangle, and leaves there the reflectors of a `Reduction`. */

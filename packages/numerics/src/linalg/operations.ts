@@ -6,11 +6,12 @@ import { backend, type ProductForm, type SolveForm, type Update } from './backen
 import { block, type Block, copyBlock, sharedBlock } from './block.js';
 import { mirrorBy, transpose as transposeBlock } from './transpose.js';
 import { choleskyByHalves, type Halving, solveByHalves } from './blocked.js';
-import { productTask, solveTask, type TiledProduct } from './tasks.js';
+import { product, productTask, solveTask, type TiledProduct } from './tasks.js';
 
 const NS_PER_MULTIPLICATION = 0.03;
 const NS_PER_ENTRY_READ = 0.3;
 const LARGEST_TILE = 512;
+const UNDIVIDED_NS = 3e5;
 const SHALLOW = 16;
 const SHALLOW_ON_ONE_THREAD = 2 ** 24;
 const LONGEST_ROW = 16384;
@@ -42,6 +43,7 @@ export function productNanoseconds({ rows, columns }: Block, depth: number): num
 
 function tiledProduct(c: Block, a: Block, b: Block | undefined, form: ProductForm): void {
   const depth = form.transposeA ? a.rows : a.columns;
+  if (b && productNanoseconds(c, depth) < UNDIVIDED_NS) return product(c, a, b, form);
   // A shallow product is bound by writing its result. That is quickest along whole rows, and threads add little.
   const inRows = b && depth <= SHALLOW && c.rows >= 8;
   const nanoseconds = inRows && c.rows * c.columns < SHALLOW_ON_ONE_THREAD ? 0 : productNanoseconds(c, depth);

@@ -20,11 +20,13 @@ export interface TiledProduct {
 const UNPACKED_MULTIPLICATIONS = 1e6;
 const FEW_COLUMNS = 16;
 
-function product(c: Block, a: Block, b: Block, form: ProductForm): void {
+/** c ← a b on this thread. */
+export function product(c: Block, a: Block, b: Block, form: ProductForm): void {
   const isThin = Math.min(c.columns, a.columns) <= FEW_COLUMNS && !form.transposeA;
-  const height = isThin ? Math.max(4, 4 * Math.floor(UNPACKED_MULTIPLICATIONS / (4 * c.columns * a.columns))) : c.rows;
+  const height = Math.max(4, 4 * Math.floor(UNPACKED_MULTIPLICATIONS / (4 * c.columns * a.columns)));
+  if (!isThin || height >= c.rows) return backend().product(c, a, b, form);
   for (let top = 0; top < c.rows; top += height)
-    backend().product(rowsOf(c, top, height), isThin ? rowsOf(a, top, height) : a, b, form);
+    backend().product(rowsOf(c, top, height), rowsOf(a, top, height), b, form);
 }
 
 export const productTask: Task<TiledProduct> = {

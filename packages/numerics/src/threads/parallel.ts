@@ -20,8 +20,8 @@ export interface Workload {
 }
 
 const WORTH_WAKING_NS = 3e5;
-// Starting a worker costs about this much, so it waits until as much work has come.
-const WORTH_STARTING_NS = 1e8;
+// A worker starts on another core, which costs this thread a few milliseconds, so it waits until as much work has come.
+const WORTH_STARTING_NS = 5e6;
 const WORTH_LEAVING_BEHIND_NS = 2e8;
 const WORTH_A_TILE_NS = 1e4;
 const SHORTEST_RANGE = 16;

@@ -34,6 +34,8 @@ function bind(path: string): Backend {
   const gemm = routine('cblas_dgemm', `int, int, int, int, int, int, double, ${matrix}, ${matrix}, double, ${matrix}`);
   const syrk = routine('cblas_dsyrk', `int, int, int, int, int, double, ${matrix}, double, ${matrix}`);
   const trsm = routine('cblas_dtrsm', `int, int, int, int, int, int, int, double, ${matrix}, ${matrix}`);
+  const axpy = routine('cblas_daxpy', `int, double, ${matrix}, ${matrix}`);
+  const dot = library.func(`double ${prefix}cblas_ddot(int, ${matrix}, ${matrix})`);
   const find: Finder = (name, parameters) => {
     try {
       return library.func(prefix + name, 'void', parameters);
@@ -53,6 +55,8 @@ function bind(path: string): Backend {
       omatcopy &&
       ((from, to, transposed) =>
         omatcopy(ROW_MAJOR, flip(transposed), from.rows, from.columns, 1, from.data, from.stride, to.data, to.stride)),
+    dot: (a, b) => dot(a.length, a, 1, b, 1),
+    addScaled: (target, scale, source) => axpy(source.length, scale, source, 1, target, 1),
     product(c, a, b, { scale, keep, transposeA, transposeB }) {
       const depth = transposeA ? a.rows : a.columns;
       gemm(

@@ -1,15 +1,20 @@
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { koffi } from './koffi.js';
 
-const COLLECT_AFTER_BYTES = 80e6;
+const SPARE_BYTES = 72e6;
+const SPARE_OF_LARGEST = 1.4;
+// A collection takes as long as the heap is large, and a notebook's heap holds a compiler.
+const SPARE_OF_HEAP = 3;
+// New memory takes no room until it is written, which takes longer than this.
+const SHORTEST_PAUSE_MS = 2;
 const HUGE_PAGES_FROM_BYTES = 2 ** 22;
 const MADV_HUGEPAGE = 14;
 const PAGE_BYTES = 4096;
 
 let collector: (() => void) | undefined;
-let allocatedBytes = 0;
-let collectedAt = 0;
+const uncollected = { bytes: 0, largest: 0, since: -Infinity };
+let spareBytes = SPARE_BYTES;
 
 const counted = new WeakSet<ArrayBufferLike>();
 
@@ -22,16 +27,24 @@ export function newBytesIn(value: unknown): number {
   return value.buffer.byteLength;
 }
 
-/**
- * V8 does not count shared memory when it decides to collect garbage, so unused results would pile up. A collection
- * also discards optimised code, so it waits until `allocated` has grown by `threshold`.
- */
-export function collectIfGrown(allocated: number, threshold = COLLECT_AFTER_BYTES): void {
-  if (allocated - collectedAt < threshold) return;
+/** V8 does not count shared memory when it decides to collect garbage, so unused results would pile up. */
+export function collect(): void {
   if (!collector) setFlagsFromString('--expose-gc');
   collector ??= runInNewContext('gc') as () => void;
   collector();
-  collectedAt = allocated;
+}
+
+/** Collects garbage before `bytes` more would make too much of it. */
+function makeRoom(bytes: number): void {
+  const largest = Math.max(uncollected.largest, bytes);
+  const isFull = uncollected.bytes + bytes > spareBytes + SPARE_OF_LARGEST * largest;
+  if (isFull && performance.now() > uncollected.since + SHORTEST_PAUSE_MS) {
+    collect();
+    spareBytes = Math.max(SPARE_BYTES, SPARE_OF_HEAP * getHeapStatistics().used_heap_size);
+    Object.assign(uncollected, { bytes: 0, largest: 0, since: performance.now() });
+  }
+  uncollected.bytes += bytes;
+  uncollected.largest = Math.max(uncollected.largest, bytes);
 }
 
 let madvise: ((address: Uint8Array, bytes: number, advice: number) => number) | undefined;
@@ -44,9 +57,8 @@ function useHugePages(buffer: SharedArrayBuffer): void {
 }
 
 export function allocateShared(length: number): Float64Array {
-  collectIfGrown(allocatedBytes);
+  makeRoom(8 * length);
   const buffer = new SharedArrayBuffer(8 * length);
-  allocatedBytes += buffer.byteLength;
   if (process.platform === 'linux' && buffer.byteLength >= HUGE_PAGES_FROM_BYTES) useHugePages(buffer);
   return new Float64Array(buffer);
 }

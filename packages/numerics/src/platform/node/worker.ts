@@ -2,8 +2,9 @@ import { type MessagePort, workerData } from 'node:worker_threads';
 import { watchInterruptFlag } from '../../interrupt.js';
 import { addHolders, hasTiles, type Job, recordFailure, SPIN_MS, takeTiles } from '../../threads/job.js';
 import type { Task } from '../../threads/parallel.js';
-import { collectIfGrown } from './memory.js';
+import { collect } from './memory.js';
 
+const THRESHOLD_BYTES = 80e6;
 const IDLE_MS = 1000;
 const IDLE_THRESHOLD_BYTES = 2e7;
 const MOST_HELD = 64;
@@ -13,6 +14,7 @@ const tasks = new Map<string, Record<string, Task<unknown>>>();
 /** The standing jobs that this worker watches, oldest first. */
 let held: Job[] = [];
 let received = 0;
+let collectedAt = 0;
 let idle: NodeJS.Timeout | undefined;
 
 function work(job: Job): void {
@@ -40,6 +42,12 @@ function watch(): void {
   }
 }
 
+function collectIfGrown(allocated: number, threshold: number): void {
+  if (allocated - collectedAt < threshold) return;
+  collect();
+  collectedAt = allocated;
+}
+
 port.on('message', async ({ job, allocated }: { job: Job; allocated: number }) => {
   received++;
   try {
@@ -54,7 +62,7 @@ port.on('message', async ({ job, allocated }: { job: Job; allocated: number }) =
   }
   watch();
   // Until it collects garbage, a worker keeps the shared arrays of its past jobs alive.
-  setImmediate(collectIfGrown, allocated);
+  setImmediate(collectIfGrown, allocated, THRESHOLD_BYTES);
   clearTimeout(idle);
   idle = setTimeout(collectIfGrown, IDLE_MS, allocated, IDLE_THRESHOLD_BYTES);
 });
