@@ -20,7 +20,7 @@ import { recordedSteps, trainNetwork } from './finite/train.js';
 import { flowsOf } from './infinite/kernel-flow.js';
 import { isMomentum, PROBLEM_RULES, type ProblemOptions, readProblem, type Supervised } from './problem.js';
 
-export interface CompareOptions extends ProblemOptions {
+export interface CompareWidthsOptions extends ProblemOptions {
   /** Default [4, 32, 128, 512]. */
   widths?: readonly number[];
   /** Default 1,000. */
@@ -97,7 +97,7 @@ function exponentOf(runs: WidthRuns[], valuesOf: (run: WidthRuns) => Float64Arra
 }
 
 /** Trains finite networks of several widths, and follows their kernels and losses beside those of the infinite one. */
-export function compareWidths(net: Network, data: Supervised, options: CompareOptions = {}): WidthComparison {
+export function compareWidths(net: Network, data: Supervised, options: CompareWidthsOptions = {}): WidthComparison {
   const {
     widths,
     steps,

@@ -1,9 +1,10 @@
-export { type CompareOptions, compareWidths, type WidthComparison, type WidthRuns } from './compare-widths.js';
+export { type CompareWidthsOptions, compareWidths, type WidthComparison, type WidthRuns } from './compare-widths.js';
 export type { LossCurves } from './curves.js';
 export { empiricalNngp, empiricalNtk, empiricalNtkByLayer, fullEmpiricalNtk } from './finite/empirical-kernels.js';
 export { FiniteNetwork, type LayerParameters } from './finite/finite-network.js';
 export { initialize, type InitializeOptions } from './finite/initialize.js';
 export { linearize } from './finite/linearize.js';
+export type { Loss } from './losses/loss.js';
 export { monteCarloKernels, type MonteCarloOptions } from './finite/monte-carlo.js';
 export { type Training, trainNetwork, type TrainOptions } from './finite/train.js';
 export { featureKernel, type FeatureKernel, type RkhsFunction } from './function-space/feature-kernel.js';
@@ -15,7 +16,7 @@ export { kernelOperator, type KernelOperator, type ScalarFunction } from './func
 export { ntkRecursion } from './function-space/ntk-recursion.js';
 export { customRisk, type FunctionInput, risk, Risk } from './function-space/risk.js';
 export { type Ensemble, ensembleFlow, type EnsembleOptions } from './infinite/ensemble.js';
-export { type Flow, type FlowOptions, kernelFlow } from './infinite/kernel-flow.js';
+export { type Flow, type KernelFlowOptions, kernelFlow } from './infinite/kernel-flow.js';
 export { maxLearningRate } from './learning-rate.js';
 export { huber } from './losses/entrywise.js';
 export type { LossInput, LossName } from './losses/index.js';

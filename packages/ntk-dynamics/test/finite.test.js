@@ -61,7 +61,7 @@ test.each(['ntk', 'standard'])(
   'wide dense networks approach both kernels in the %s parameterisation',
   (parameterization) => {
     const wide = b.mlp({ hiddenLayers: 2, width: 400, weightStd: 1.5, biasStd: 0.4, parameterization });
-    const [estimate, limit] = [b.monteCarloKernels(wide, data.x, { samples: 24 }), wide.kernels(data.x)];
+    const [estimate, limit] = [b.monteCarloKernels(wide, data.x, { draws: 24 }), wide.kernels(data.x)];
     for (const kernel of ['nngp', 'ntk']) expect(estimate[kernel]).toAgreeWith(limit[kernel].data, 0.08);
   },
 );

@@ -45,10 +45,10 @@ test.each([
     'attention with many heads',
     sequences,
     [b.dense(), b.selfAttention({ mechanism: 'identity', scaling: 'sqrt' }), b.flatten()],
-    { width: 256, samples: 96 },
+    { width: 256, draws: 96 },
   ],
   ['aggregation', b.graphs(sequences, edges), [b.dense(weights), b.relu(), b.aggregate(), b.globalAvgPool()]],
-])('wide networks approach both kernels: %s', (_, x, layers, effort = { width: 128, samples: 32 }) => {
+])('wide networks approach both kernels: %s', (_, x, layers, effort = { width: 128, draws: 32 }) => {
   const net = b.serial(layers, b.dense(weights));
   const [estimate, limit] = [b.monteCarloKernels(net, x, effort), net.kernels(x)];
   // One network is off by about 30%, so the mean of 32 by 5%. With many heads it is cubic, and twice as far off.

@@ -53,6 +53,7 @@ export class DenseNetwork extends FiniteNetwork {
           backward = { into, run: backwardPass(stages, traces, deltas, { update: { into, factors } }) };
         backward.run();
       },
+      replaceInputs: span ? undefined : (others) => traces[0].input.data.set(others.data),
       snapshot: () => {
         const copy = cloneOf(this);
         span?.addTo(blockOf(copy.parameters[0].weights));

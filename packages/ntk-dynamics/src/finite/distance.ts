@@ -1,4 +1,12 @@
-import { allocateShared, copyOf, rangeOfTile, repeatedTiles, squaredDistance, sum, type Task } from '@bochner/numerics';
+import {
+  allocateShared,
+  copyOf,
+  longSquaredDistance,
+  rangeOfTile,
+  repeatedTiles,
+  sum,
+  type Task,
+} from '@bochner/numerics';
 
 const NS_PER_ENTRY = 0.7;
 const MOST_TILES = 256;
@@ -14,7 +22,7 @@ export const distanceTask: Task<{
   run({ moving, origins, squares, tiles }, tile) {
     squares[tile] = moving.reduce((total, values, index) => {
       const [first, count] = rangeOfTile(values.length, tiles, tile);
-      return total + squaredDistance(values.subarray(first, first + count), origins[index].subarray(first));
+      return total + longSquaredDistance(values.subarray(first, first + count), origins[index].subarray(first));
     }, 0);
   },
 };

@@ -37,6 +37,8 @@ export interface Pass {
   forward(): Float64Array;
   /** into ← keep · into + scale · Jᵀ slopes, at the last forward pass. `slopes` covers the trained examples. */
   addGradient(slopes: Float64Array, into: Float64Array[], scale: number, keep: number): void;
+  /** Binds it to as many other inputs, where that is cheaper than a new pass. It overwrites the first ones. */
+  replaceInputs?(x: Examples): void;
   /** A copy of the network as it is now. */
   snapshot(): FiniteNetwork;
 }
@@ -67,6 +69,7 @@ export abstract class FiniteNetwork implements Result<'finiteNetwork'>, Signatur
   readonly outputs: number;
   readonly parameters: readonly LayerParameters[];
 
+  /** @internal */
   constructor({ name, inputShape, outputs }: Signature, parameters: readonly LayerParameters[]) {
     [this.name, this.inputShape, this.outputs, this.parameters] = [name, inputShape, outputs, parameters];
   }
@@ -79,7 +82,7 @@ export abstract class FiniteNetwork implements Result<'finiteNetwork'>, Signatur
     return outputs;
   }
 
-  /** Rows whose inner products are the empirical NNGP. */
+  /** Rows whose inner products are the empirical NNGP. @internal */
   features(x: Examples, noise?: Random): Block {
     const outputs = this.pass(x, { noise }).forward();
     return block(
@@ -89,8 +92,11 @@ export abstract class FiniteNetwork implements Result<'finiteNetwork'>, Signatur
     );
   }
 
+  /** @internal */
   abstract pass(x: Examples, options?: PassOptions): Pass;
+  /** @internal */
   abstract gradients(x: Examples, noise?: Random): GradientFactors[];
+  /** The same network with other parameters of the same shapes. */
   abstract withParameters(parameters: readonly LayerParameters[]): FiniteNetwork;
 }
 
@@ -125,9 +131,12 @@ export function mapArrays<From, To>(
   return layers.map((layer) => Object.fromEntries(Object.entries(layer).map(([name, array]) => [name, map(array)])));
 }
 
+/** A copy that every thread can reach. */
+export function sharedArray({ data, shape }: NDArray): NDArray {
+  return new NDArray(sharedCopyOf(data), shape);
+}
+
 /** A copy whose parameters every thread can change. */
 export function cloneOf(network: FiniteNetwork): FiniteNetwork {
-  return network.withParameters(
-    mapArrays(network.parameters, ({ data, shape }) => new NDArray(sharedCopyOf(data), shape)),
-  );
+  return network.withParameters(mapArrays(network.parameters, sharedArray));
 }

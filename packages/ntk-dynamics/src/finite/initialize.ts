@@ -1,7 +1,17 @@
 import { allLayers, checkNetwork, type DenseLayer, type Layer, Network } from '@bochner/kernels';
-import { type ArrayInput, describe, is, ndarray, random, readOptions, requireFinite, sizeOf } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  describe,
+  is,
+  NDArray,
+  random,
+  readOptions,
+  requireFinite,
+  sizeOf,
+  toNDArray,
+} from '@bochner/numerics';
 import { DenseNetwork } from './dense-network.js';
-import type { FiniteNetwork, LayerParameters } from './finite-network.js';
+import { type FiniteNetwork, type LayerParameters, mapArrays, sharedArray } from './finite-network.js';
 import { drawWeights } from './weights.js';
 
 export interface InitializeOptions {
@@ -21,7 +31,7 @@ function givenParameters(
   width?: number,
 ): LayerParameters {
   const name = `initialize: parameters[${index}]`;
-  const [weights, bias] = [ndarray(given?.weights), ndarray(given?.bias)];
+  const [weights, bias] = [toNDArray(`${name}.weights`, given?.weights), toNDArray(`${name}.bias`, given?.bias)];
   requireFinite(`${name}.weights`, weights);
   requireFinite(`${name}.bias`, bias);
   const units = width ?? bias.data.length;
@@ -30,7 +40,7 @@ function givenParameters(
       `${name} must have weights of shape [${inputs}, ${units}] and ${units} biases, got [${weights.shape.join(', ')}] and ${bias.data.length}.`,
     );
   }
-  return { weights, bias: ndarray(bias, [units]) };
+  return { weights, bias: new NDArray(bias.data, [units]) };
 }
 
 type Builder = (layers: readonly Layer[], options: Required<Omit<InitializeOptions, 'parameters'>>) => FiniteNetwork;
@@ -96,5 +106,5 @@ export function initialize(net: Network, options: InitializeOptions): FiniteNetw
     inputs = own.bias.data.length;
     return own;
   });
-  return new DenseNetwork(layers, [...inputShape], made);
+  return new DenseNetwork(layers, [...inputShape], mapArrays(made, sharedArray));
 }

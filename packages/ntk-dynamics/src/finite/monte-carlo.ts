@@ -14,11 +14,11 @@ import { initialize, requireNetwork } from './initialize.js';
 
 export interface MonteCarloOptions {
   /** A second set of examples, for the columns. */
-  z?: ArrayInput;
+  against?: ArrayInput;
   /** Default 512. */
   width?: number;
   /** How many networks. Default 16. */
-  samples?: number;
+  draws?: number;
   seed?: number;
 }
 
@@ -29,29 +29,29 @@ export function monteCarloKernels(
   options: MonteCarloOptions = {},
 ): { nngp: KernelMatrix; ntk: KernelMatrix } {
   requireNetwork('monteCarloKernels', net);
-  const { z, width, samples, seed } = readOptions('monteCarloKernels', options, {
-    z: is.any<ArrayInput>('examples'),
+  const { against, width, draws, seed } = readOptions('monteCarloKernels', options, {
+    against: is.any<ArrayInput>('examples'),
     width: is.integer(1),
-    samples: is.integer(1, 1e6).or(16),
+    draws: is.integer(1, 1e6).or(16),
     seed: is.seed,
   });
   const rows = toExamples('monteCarloKernels: x', x);
-  const columns = z === undefined ? undefined : toExamples('monteCarloKernels: z', z);
+  const columns = against === undefined ? undefined : toExamples('monteCarloKernels: against', against);
   const [nngp, ntk] = ['NNGP', 'NTK'].map(
     (name) =>
       new KernelMatrix(allocate(rows.shape[0] * (columns ?? rows).shape[0]), `Monte Carlo ${name}`, rows, columns),
   );
   const seeds = random(seed);
   withProgress('Sampling networks', (report) => {
-    for (let sample = 0; sample < samples; sample++) {
-      report(sample / samples);
+    for (let draw = 0; draw < draws; draw++) {
+      report(draw / draws);
       const network = initialize(net, {
         inputShape: rows.shape.slice(1),
         width,
         seed: Math.floor(2 ** 48 * seeds.uniform()),
       });
-      addScaled(nngp.data, 1 / samples, empiricalNngp(network, rows, columns).data);
-      addScaled(ntk.data, 1 / samples, empiricalNtk(network, rows, columns).data);
+      addScaled(nngp.data, 1 / draws, empiricalNngp(network, rows, columns).data);
+      addScaled(ntk.data, 1 / draws, empiricalNtk(network, rows, columns).data);
     }
   });
   return { nngp, ntk };

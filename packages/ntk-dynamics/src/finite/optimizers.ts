@@ -1,4 +1,4 @@
-import { addScaled, allocateShared } from '@bochner/numerics';
+import { allocateShared, longAddScaled, rangeOfTile, repeatedTiles, type Task } from '@bochner/numerics';
 import type { Pass } from './finite-network.js';
 
 /** Takes one step, given the derivatives of the summed loss in the outputs, and what that sum is multiplied by. */
@@ -6,6 +6,7 @@ export type Optimizer = (pass: Pass, slopes: Float64Array, weight: number) => vo
 
 const ADAM_DECAY = 0.999;
 const ADAM_EPSILON = 1e-8;
+const NS_PER_ADAM_STEP = 3;
 
 const zerosLike = (vectors: Float64Array[]): Float64Array[] => vectors.map(({ length }) => allocateShared(length));
 
@@ -15,25 +16,55 @@ function gradientDescent(moving: Float64Array[], rate: number, momentum = 0): Op
   const velocity = zerosLike(moving);
   return (pass, slopes, weight) => {
     pass.addGradient(slopes, velocity, weight, momentum);
-    moving.forEach((values, index) => addScaled(values, -rate, velocity[index]));
+    moving.forEach((values, index) => longAddScaled(values, -rate, velocity[index]));
   };
 }
 
+/** One array of parameters, with its gradient and the running means of that and its square. */
+type Moments = Record<'values' | 'gradient' | 'mean' | 'square', Float64Array>;
+
+function adamStep({ values, gradient, mean, square }: Moments, from: number, to: number, factors: Float64Array): void {
+  const [forgetting, meanScale, squareScale] = [factors[0], factors[1], factors[2]];
+  for (let i = from; i < to; i++) {
+    const slope = gradient[i];
+    const first = (mean[i] += forgetting * (slope - mean[i]));
+    const second = (square[i] += (1 - ADAM_DECAY) * (slope * slope - square[i]));
+    values[i] -= (meanScale * first) / (Math.sqrt(squareScale * second) + ADAM_EPSILON);
+  }
+}
+
+export const adamTask: Task<{ arrays: Moments[]; factors: Float64Array; tiles: number }> = {
+  module: import.meta.url,
+  name: 'adamTask',
+  run({ arrays, factors, tiles }, tile) {
+    for (const moments of arrays) {
+      const [first, count] = rangeOfTile(moments.values.length, tiles, tile);
+      adamStep(moments, first, first + count, factors);
+    }
+  },
+};
+
 function adam(moving: Float64Array[], rate: number, momentum = 0.9): Optimizer {
   const [gradients, means, squares] = [0, 0, 0].map(() => zerosLike(moving));
+  const arrays = moving.map((values, at) => ({
+    values,
+    gradient: gradients[at],
+    mean: means[at],
+    square: squares[at],
+  }));
+  const factors = allocateShared(3);
+  const length = moving.reduce((total, values) => total + values.length, 0);
+  const move = repeatedTiles(
+    adamTask,
+    { arrays, factors },
+    { label: 'Network', length, nanoseconds: length * NS_PER_ADAM_STEP, changing: moving },
+  );
   let steps = 0;
   return (pass, slopes, weight) => {
     pass.addGradient(slopes, gradients, weight, 0);
     steps++;
-    const [meanScale, squareScale] = [rate / (1 - momentum ** steps), 1 / (1 - ADAM_DECAY ** steps)];
-    moving.forEach((values, index) => {
-      const [gradient, mean, square] = [gradients[index], means[index], squares[index]];
-      for (let i = 0; i < values.length; i++) {
-        mean[i] += (1 - momentum) * (gradient[i] - mean[i]);
-        square[i] += (1 - ADAM_DECAY) * (gradient[i] * gradient[i] - square[i]);
-        values[i] -= (meanScale * mean[i]) / (Math.sqrt(squareScale * square[i]) + ADAM_EPSILON);
-      }
-    });
+    factors.set([1 - momentum, rate / (1 - momentum ** steps), 1 / (1 - ADAM_DECAY ** steps)]);
+    move();
   };
 }
 

@@ -1,11 +1,10 @@
 // Forward and backward passes through dense layers. The buffers are made once, and reused by every step. Each thread
 // takes some of a layer's units through all that a pass does to them, while their weights are in its cache.
-import { activationOf, applyActivation } from '@bochner/kernels';
+import { activationOf } from '@bochner/kernels';
 import {
   allocateShared,
   type Block,
   block,
-  checkpoint,
   multiply,
   place,
   rangeOfTile,
@@ -16,6 +15,7 @@ import {
   subBlock,
   type Task,
 } from '@bochner/numerics';
+import { activate, multiplyRows } from './entrywise.js';
 import type { GradientFactors } from './finite-network.js';
 
 /** A dense layer with the activation after it: φ(weightScale · h W + biasScale · b + offset). */
@@ -47,10 +47,14 @@ export interface Update {
 const LABEL = 'Network';
 const NS_PER_MULTIPLICATION = 0.03;
 const NS_PER_ACTIVATION = 4;
-const ROWS_PER_CHECKPOINT = 64;
+
+let ones = new Float64Array(0);
 
 /** Products with a column of ones add a bias to each row, and sum the rows, faster than a loop. */
-const onesOf = (rows: number): Block => block(rows, 1, new Float64Array(rows).fill(1));
+function onesOf(rows: number): Block {
+  if (ones.length < rows) ones = new Float64Array(rows).fill(1);
+  return block(rows, 1, ones);
+}
 
 export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
   let previous = { ...inputs, data: share(inputs.data) };
@@ -71,15 +75,7 @@ export const forwardTask: Task<Stage & Trace & { tiles: number }> = {
     if (offset) place(own(offset), into);
     multiply(input, own(weights), { into, scale: weightScale, keep: offset ? 1 : 0 });
     multiply(onesOf(into.rows), block(1, count, bias.subarray(first)), { into, scale: biasScale, keep: 1 });
-    if (!activation) return;
-    const formula = activationOf(activation);
-    // Whole rows lie end to end, and can be taken together.
-    const together = tiles === 1 ? ROWS_PER_CHECKPOINT : 1;
-    for (let row = 0; row < into.rows; row += together) {
-      if (row % ROWS_PER_CHECKPOINT === 0) checkpoint();
-      const start = row * output.stride + first;
-      applyActivation(formula, output.data.subarray(start, start + together * count), slopes.subarray(start));
-    }
+    if (activation) activate(activationOf(activation), into, own({ ...output, data: slopes }));
   },
 };
 
@@ -109,14 +105,6 @@ export function forwardPass(stages: readonly Stage[], traces: readonly Trace[]):
 /** Room for the derivatives in each stage's pre-activations. */
 export function createDeltas(stages: readonly Stage[], rows: number): Block[] {
   return stages.map(({ weights }) => sharedBlock(rows, weights.columns));
-}
-
-function multiplyRows({ data, rows, columns, stride }: Block, slopes: Float64Array, perExample: number): void {
-  for (let row = 0; row < rows; row++) {
-    const to = row * stride;
-    const from = ((row / perExample) | 0) * stride;
-    for (let unit = 0; unit < columns; unit++) data[to + unit] *= slopes[from + unit];
-  }
 }
 
 /** into ← keep · into + scale · inputᵀ delta, over the rows of `delta`. Without an input it sums those rows. */

@@ -31,7 +31,7 @@ import { couplingOf } from './coupling.js';
 import { Modes } from './modes.js';
 import { byIntegration, bySteps, inClosedForm } from './solvers.js';
 
-export interface FlowOptions extends ProblemOptions {
+export interface KernelFlowOptions extends ProblemOptions {
   /** In ascending order, and counted as steps are. The plain squared-error flow takes Infinity too. Default 0, 1, …, 1,000. */
   times?: ArrayInput;
   /** A finite network to start from the outputs of, or those outputs. Default: zero, or the network that is the kernel. */
@@ -51,7 +51,7 @@ export interface Flow extends LossCurves<'flow'> {
   testOutputs?: NDArray;
 }
 
-function startingOutputs(problem: Problem, initial: FlowOptions['initial']): Float64Array {
+function startingOutputs(problem: Problem, initial: KernelFlowOptions['initial']): Float64Array {
   if (initial instanceof FiniteNetwork) {
     const outputs = initial.predict(problem.allInputs);
     requireOutputs('kernelFlow', problem, outputs.shape[1]);
@@ -75,7 +75,7 @@ function startingOutputs(problem: Problem, initial: FlowOptions['initial']): Flo
 const RULES = {
   ...PROBLEM_RULES,
   times: isTimes.or(tabulate(1001, (step) => step)),
-  initial: is.any<FlowOptions['initial']>('a finite network or { train, test }'),
+  initial: is.any<KernelFlowOptions['initial']>('a finite network or { train, test }'),
   momentum: isMomentum,
   discrete: is.boolean.or(false),
   ridge: is.nonNegative.or(0),
@@ -111,8 +111,8 @@ function flowOf(name: string, { train, test, loss }: Problem, times: Float64Arra
 export function flowsOf(
   kernel: Kernel | FiniteNetwork,
   data: Supervised,
-  options: FlowOptions,
-): (initial?: FlowOptions['initial']) => Flow {
+  options: KernelFlowOptions,
+): (initial?: KernelFlowOptions['initial']) => Flow {
   const { learningRate, momentum, discrete, ridge, ...settings } = readOptions('kernelFlow', options, RULES);
   const problem = readProblem('kernelFlow', data, settings);
   const { train, loss } = problem;
@@ -147,6 +147,6 @@ export function flowsOf(
  * Gradient flow in function space, dz/dt = −η Θ(·, X) ∂L/∂z(X): how an infinitely wide network trains. Given a finite
  * network in place of a kernel, it takes that network's full empirical NTK.
  */
-export function kernelFlow(kernel: Kernel | FiniteNetwork, data: Supervised, options: FlowOptions = {}): Flow {
+export function kernelFlow(kernel: Kernel | FiniteNetwork, data: Supervised, options: KernelFlowOptions = {}): Flow {
   return flowsOf(kernel, data, options)();
 }

@@ -4,16 +4,20 @@ import {
   type Block,
   block,
   multiply,
+  place,
   repeatedProduct,
   rowOf,
   rowsOf,
   sharedBlock,
   solveOde,
+  subBlock,
   withProgress,
 } from '@bochner/numerics';
 import { blowUpError, gramEigenvalue, hasBlownUp } from '../learning-rate.js';
 import type { Problem } from '../problem.js';
 import type { Modes } from './modes.js';
+
+const COLUMNS_AT_ONCE = 512;
 
 export interface Dynamics {
   problem: Problem;
@@ -49,14 +53,25 @@ export function inClosedForm({ problem: { train }, coupling, modesOf, start, tim
   const residuals = train.y.data.map((target, index) => target - start[index]);
   const components = multiply(modes.vectors, block(coupling.columns, columns, residuals));
   const states = block(times.length, start.length);
-  withProgress('Kernel flow', (report) =>
-    times.forEach((time, index) => {
-      report(index / times.length);
-      const into = block(coupling.rows, columns, rowOf(states, index));
-      into.data.set(start);
-      multiply(modes.shapes, modes.learnt(components, learningRate * train.weight * time), { into, keep: 1 });
-    }),
-  );
+  // One wide product for many times is far quicker than a thin one for each.
+  const together = Math.min(times.length, Math.ceil(COLUMNS_AT_ONCE / columns));
+  const [learnt, moves] = [coupling.columns, coupling.rows].map((rows) => block(rows, together * columns));
+  const partOf = (whole: Block, index: number, count = 1): Block =>
+    subBlock(whole, 0, index * columns, Infinity, count * columns);
+  withProgress('Kernel flow', (report) => {
+    for (let first = 0; first < times.length; first += together) {
+      report(first / times.length);
+      const some = times.subarray(first, first + together);
+      some.forEach((time, index) =>
+        modes.learnt(components, learningRate * train.weight * time, partOf(learnt, index)),
+      );
+      multiply(modes.shapes, partOf(learnt, 0, some.length), { into: partOf(moves, 0, some.length) });
+      some.forEach((_, index) => {
+        const state = place(partOf(moves, index), block(coupling.rows, columns, rowOf(states, first + index)));
+        addScaled(state.data, 1, start);
+      });
+    }
+  });
   return states;
 }
 
