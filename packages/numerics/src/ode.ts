@@ -8,7 +8,7 @@ export interface OdeOptions {
   times: ArrayLike<number>;
   /** How many of the state's first entries are wanted. Default: all. */
   kept?: number;
-  /** The error allowed in one step, both absolute and relative. Default 1e-9. */
+  /** The error allowed in one step, relative to each entry plus the size of the solution, or plus 1 if that is less. Default 1e-9. */
   tolerance?: number;
   /** What the progress bar and errors call the problem. */
   label?: string;
@@ -44,11 +44,11 @@ function combine(into: Float64Array, basis: Block, own: number, step: number, we
   multiply(row, rowsOf(basis, 0, row.columns), { into: block(1, into.length, into) });
 }
 
-/** The root mean square of the errors, each relative to 1 plus the size of its entry. */
-function errorNorm(errors: Float64Array, before: Float64Array, after: Float64Array): number {
+/** The root mean square of the errors, each relative to `floor` plus the size of its entry. */
+function errorNorm(errors: Float64Array, before: Float64Array, after: Float64Array, floor: number): number {
   let squares = 0;
   for (let i = 0; i < errors.length; i++) {
-    const relative = errors[i] / (1 + Math.max(Math.abs(before[i]), Math.abs(after[i])));
+    const relative = errors[i] / (floor + Math.max(Math.abs(before[i]), Math.abs(after[i])));
     squares += relative * relative;
   }
   return Math.sqrt(squares / errors.length);
@@ -79,7 +79,10 @@ export function solveOde(
   const states = block(times.length, kept);
   while (times[next] === 0) rowOf(states, next++).set(state.subarray(0, kept));
   derivative(0, state, slopes[0]);
-  let step = 0.01 / Math.max(...extent(slopes[0]).map(Math.abs));
+  const largest = (values: Float64Array): number => Math.max(...extent(values).map(Math.abs));
+  // The largest entry so far, up to 1. A small solution is then as accurate as one of size 1.
+  let unit = Math.max(Number.MIN_VALUE, largest(state));
+  let step = 0.01 / largest(slopes[0]);
 
   withProgress(label, (report) => {
     for (let attempt = 0; next < times.length; attempt++) {
@@ -97,8 +100,10 @@ export function solveOde(
         derivative(time + NODES[stage] * step, trial, slopes[stage]);
       }
       combine(errors, basis, 0, step, ERROR);
-      const error = errorNorm(errors, state, trial) / tolerance;
+      const floor = unit < 1 ? Math.min(1, Math.max(unit, largest(trial))) : 1;
+      const error = errorNorm(errors, state, trial, floor) / tolerance;
       if (error <= 1) {
+        unit = floor;
         const reached = isLast ? end : time + step;
         const weights: number[] = [];
         const first = next;
