@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join, normalize } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { writeJupyterData } from '../../packages/notebook/dist/jupyter/data.js';
 import { ensureJupyterLab } from '../../packages/notebook/dist/jupyter/setup.js';
-import { bochner, run, temporaryFolder } from '../support/processes.js';
+import { bochner, ROOT, run, temporaryFolder } from '../support/processes.js';
 
 const folder = temporaryFolder();
 const KERNEL = 'kernels/bochner';
@@ -37,7 +38,8 @@ test('install gives Jupyter the kernel and the extension, as doctor advises', as
   const missing = { status: 'problem', fix: expect.stringContaining('bochner install') };
   expect(await doctor(env)).toMatchObject({ code: 1, Jupyter: { status: 'ok' }, Kernel: missing, Extension: missing });
 
-  for (const time of ['first', 'again']) expect((await bochner(['install'], { env })).code, time).toBe(0);
+  const together = await Promise.all([bochner(['install'], { env }), bochner(['install'], { env })]);
+  expect(together).toMatchObject([{ code: 0 }, { code: 0 }]);
   const { stdout } = await run(join(programs, 'jupyter'), ['kernelspec', 'list', '--json'], { env });
   expect(JSON.parse(stdout).kernelspecs.bochner.resource_dir).toBe(join(data, KERNEL));
   const { stderr } = await run(join(programs, 'jupyter'), ['labextension', 'list'], { env });
@@ -83,7 +85,17 @@ test('removal takes only what install wrote', async () => {
     'kernels/other',
     'kernels/other/kernel.json',
     'labextensions',
-  ]);
+  ].map(normalize));
+});
+
+test('an install with receipts of format 1 is replaced, and one of a later format is left alone', async () => {
+  const { data } = user('earlier');
+  cpSync(join(ROOT, 'test/fixtures/receipts/v1'), data, { recursive: true });
+  await writeJupyterData(data);
+  expect(readFileSync(join(data, KERNEL, 'kernel.json'), 'utf8')).toContain('interrupt_mode');
+  expect(readdirSync(join(data, 'labextensions/@bochner/labextension/static'))).not.toContain('earlier.txt');
+  write(join(data, KERNEL, 'bochner-receipt.json'), '{ "version": 2 }');
+  await expect(writeJupyterData(data)).rejects.toThrow('a later version');
 });
 
 test("install leaves someone else's kernel of the same name alone, and doctor sees that it is broken", async () => {

@@ -34,7 +34,7 @@ SlurmdSpoolDir=$home/spool
 SlurmctldPidFile=$home/slurmctld.pid
 SlurmdPidFile=$home/slurmd.pid
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=3 RealMemory=4000
-PartitionName=small Nodes=localhost Default=YES
+PartitionName=small Nodes=localhost Default=YES MaxTime=60
 END
 slurmctld -D >"$home/slurmctld.log" 2>&1 &
 controller=$!
@@ -46,7 +46,7 @@ trap 'exit 130' INT TERM
 tries=0
 until [ "$(sinfo --noheader --format=%t 2>/dev/null)" = idle ]; do
   tries=$((tries + 1))
-  [ $tries -le 30 ] || { tail "$home"/*.log >&2; exit 1; }
+  [ $tries -le 120 ] || { tail "$home"/*.log >&2; exit 1; }
   sleep 1
 done
 "$@"

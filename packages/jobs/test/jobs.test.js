@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   customKernel,
@@ -16,7 +16,7 @@ import {
 } from 'bochner';
 import { computeKernel, loadKernel } from 'bochner/jobs';
 import { expect, test } from 'vitest';
-import { bochner, ROOT, temporaryFolder } from '../../../test/support/processes.js';
+import { bochner, ROOT, run, temporaryFolder } from '../../../test/support/processes.js';
 
 const cwd = temporaryFolder();
 const inputs = (count, seed) => ndarray(random(seed).normals(3 * count), [count, 3]);
@@ -67,6 +67,23 @@ test('it refuses other data, another network, a folder in use and what is not da
   ).rejects.toThrow('function');
 });
 
+test('two runs that start together share one job, though they ask for different blocks', async () => {
+  const reports = await Promise.all([3, 4].map((block) => computeKernel(ntk, x, { ...optionsFor('both'), block })));
+  expect((await matrixIn(reports[0].out)).data).toAgreeWith(ntk.gram(x).data, 1e-12);
+  expect((await computeKernel(ntk, x, optionsFor('both'))).missing).toBe(0);
+});
+
+test('what a killed run had half written is removed', async () => {
+  const { out, job } = await computeKernel(ntk, x, optionsFor('killed'));
+  const halfWritten = () => readdirSync(cwd, { recursive: true }).filter((name) => name.endsWith('.partial'));
+  const script = `import { writeAtomically as write } from '@bochner/numerics/node';
+    write(process.argv[1], () => write(process.argv[2], () => process.kill(process.pid, 'SIGKILL')));`;
+  await run(process.execPath, ['--input-type=module', '--eval', script, out, join(job, 'blocks/0.block')]);
+  expect(halfWritten()).toHaveLength(2);
+  expect((await computeKernel(ntk, x, optionsFor('killed'))).missing).toBe(0);
+  expect(halfWritten()).toEqual([]);
+});
+
 test('a dry run writes nothing, and a job that is too large for the disk is refused', async () => {
   const many = ndarray(random(1).normals(4e6));
   const options = { ...optionsFor('huge'), block: 8000 };
@@ -101,4 +118,5 @@ test('the command makes a matrix from a table, and that serves as a kernel', asy
     1e-10,
   );
   expect((await bochner(['kernel', 'mine.csv', ...flags, '--time', '5'], { cwd })).stderr).toMatch('Add --slurm');
+  expect((await bochner(['kernel', 'K.npy', '--out', './K.npy'], { cwd })).stderr).toMatch('holds the examples');
 });

@@ -1,0 +1,56 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { mlp, readTable } from 'bochner';
+import { computeKernel, loadKernel } from 'bochner/jobs';
+import { expect, test } from 'vitest';
+import { EXAMPLES, rows } from '../support/odd-input.js';
+import { temporaryFolder } from '../support/processes.js';
+
+const folder = temporaryFolder();
+const { ntk } = mlp();
+let count = 0;
+
+async function viaJob(x, options, kernel = ntk) {
+  const { out } = await computeKernel(kernel, x, { out: join(folder, `${count++}.npy`), block: 5, log() {}, ...options });
+  return (await readTable(out)).x;
+}
+
+test.each(Object.entries(EXAMPLES))('a job on examples that are %s does what gram does', async (_, odd) => {
+  for (const [x, against] of [[odd], [rows, odd]]) {
+    const whole = await Promise.resolve()
+      .then(() => ntk.gram(x, against))
+      .catch(() => undefined);
+    if (whole) expect((await viaJob(x, { against })).data).toAgreeWith(whole.data, 1e-12);
+    else await expect(viaJob(x, { against })).rejects.toThrow(/^computeKernel: |overflows|positions|shape/);
+  }
+});
+
+mkdirSync(join(folder, 'folder.npy'));
+writeFileSync(join(folder, 'file'), '');
+
+test.each([
+  [{ block: 1e12 }, 'block must be a whole number from 1 to 8192'],
+  [{ block: NaN }, 'block must be'],
+  [{ out: 'K.csv' }, 'the name of a .npy file'],
+  [{ out: join(folder, 'nowhere/K.npy') }, 'its folder does not exist'],
+  [{ out: join(folder, 'folder.npy') }, 'it is a folder'],
+  [{ job: join(folder, 'file') }, 'is a file'],
+  [{ job: folder }, "outside the job's folder"],
+  [{ job: '' }, 'the name of a folder'],
+  [{ against: 0 }, 'against'],
+  [{ slurm: 'yes' }, 'slurm must be'],
+  [{ slurm: { cpus: 1e12 } }, 'cpus must be'],
+])('the options %o are refused', async (options, message) => {
+  await expect(viaJob(rows, options)).rejects.toThrow(message);
+});
+
+test('so are a network in place of its kernel, and more than a million blocks', async () => {
+  await expect(viaJob(rows, {}, mlp())).rejects.toThrow('computeKernel: ');
+  await expect(viaJob(new Float64Array(1500), { block: 1 })).rejects.toThrow('the limit is 1000000');
+});
+
+test.each(['', '1,2\n3,4\n5,6\n', '1,NaN\nNaN,1\n', '1,2\n3\n'])('loadKernel refuses %j', async (text) => {
+  const path = join(folder, `${count++}.csv`);
+  writeFileSync(path, text);
+  await expect(loadKernel(path)).rejects.toThrow(/loadKernel|precomputed|readTable|\.csv/);
+});
