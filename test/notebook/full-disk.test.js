@@ -12,7 +12,10 @@ const halfWritten = () => readdirSync(cwd, { recursive: true }).filter((name) =>
 
 describe.skipIf(process.platform === 'win32')('on a full disk', () => {
   test('run leaves the notebook as it was', async () => {
-    const text = JSON.stringify({ nbformat: 4, cells: [{ cell_type: 'code', source: "console.log('x'.repeat(1e5))" }] });
+    const text = JSON.stringify({
+      nbformat: 4,
+      cells: [{ cell_type: 'code', source: "console.log('x'.repeat(1e5))" }],
+    });
     writeFileSync(join(cwd, 'note.ipynb'), text);
     expect(await onFullDisk(50, ['run', 'note.ipynb', '--out', '.'])).toMatchObject(refusal('note.ipynb'));
     expect([readFileSync(join(cwd, 'note.ipynb'), 'utf8'), halfWritten()]).toEqual([text, []]);

@@ -20,6 +20,11 @@ test('Bochner imports from any folder, by its parts too, and keeps its types fro
   expect(await valueOf('bayesianAr([1], { ordre: 2 })')).toContain("Did you mean to write 'order'?");
 });
 
+test('so do the types of the libraries that it uses', async () => {
+  expect(await outputs('const matrix = ndarray([1, 2], [1, 2]).toMatrix();')).toEqual([]);
+  expect(await valueOf('matrix.rank')).toContain("Property 'rank' does not exist on type 'Matrix'");
+});
+
 test('variables of earlier cells work in shorthands, patterns, classes and loops', async () => {
   await outputs(
     'let total = 1; const pair = { left: 2, inner: { right: 3 } }; class Box { size = 4; grow() { return this.size + 1; } } enum Way { Up = 6 }',

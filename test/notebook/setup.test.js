@@ -78,14 +78,11 @@ test('removal takes only what install wrote', async () => {
   expect((await bochner(['install', '--remove'], { env })).stdout).toMatch(
     /^Removed .*labextension\nKept .*bochner, since/,
   );
-  expect(readdirSync(data, { recursive: true }).sort()).toEqual([
-    'kernels',
-    KERNEL,
-    `${KERNEL}/notes.txt`,
-    'kernels/other',
-    'kernels/other/kernel.json',
-    'labextensions',
-  ].map(normalize));
+  expect(readdirSync(data, { recursive: true }).sort()).toEqual(
+    ['kernels', KERNEL, `${KERNEL}/notes.txt`, 'kernels/other', 'kernels/other/kernel.json', 'labextensions'].map(
+      normalize,
+    ),
+  );
 });
 
 test('an install with receipts of format 1 is replaced, and one of a later format is left alone', async () => {

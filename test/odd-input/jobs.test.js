@@ -11,7 +11,12 @@ const { ntk } = mlp();
 let count = 0;
 
 async function viaJob(x, options, kernel = ntk) {
-  const { out } = await computeKernel(kernel, x, { out: join(folder, `${count++}.npy`), block: 5, log() {}, ...options });
+  const { out } = await computeKernel(kernel, x, {
+    out: join(folder, `${count++}.npy`),
+    block: 5,
+    log() {},
+    ...options,
+  });
   return (await readTable(out)).x;
 }
 

@@ -1,6 +1,6 @@
 // The TypeScript compiler that tslab brings, and the settings for cells.
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type TypeScript from '@tslab/typescript-for-tslab';
 import { installation, requireFromRoot } from '../../installation.js';
 
@@ -31,24 +31,16 @@ ${['Float64Array', 'Float32Array', 'Int32Array'].map((name) => `interface ${name
 
 /** tslab has no setting for compiler options, and its own know neither subpath exports nor where Bochner is. */
 export function cellOptions(): TypeScript.CompilerOptions {
-  const workspaces = Object.keys(requireFromRoot('./package.json').dependencies)
-    .filter((name) => name.startsWith('@bochner/'))
-    .flatMap((name) => {
-      const built = dirname(requireFromRoot.resolve(name));
-      return [
-        [name, [join(built, 'index.d.ts')]],
-        [`${name}/dist/*`, [join(built, '*')]],
-      ];
-    });
+  // A variable can be declared only if its type has a name, and no path through node_modules is taken for one. The
+  // compiler finds these names only if their paths are relative.
+  const dependencies = requireFromRoot.resolve
+    .paths('any')!
+    .map((folder, depth) => [`bochner-dependencies-${depth}/*`, [join(relative(installation.root, folder), '*')]]);
   return {
     moduleResolution: ts.ModuleResolutionKind.Bundler,
     lib: ['lib.es2023.d.ts'],
-    baseUrl: process.cwd(),
-    paths: {
-      bochner: [LIBRARY_TYPES],
-      'bochner/*': [join(installation.root, 'dist/*.d.ts')],
-      ...Object.fromEntries(workspaces),
-    },
+    baseUrl: installation.root,
+    paths: { bochner: ['dist/index.d.ts'], 'bochner/*': ['dist/*.d.ts'], ...Object.fromEntries(dependencies) },
     typeRoots: [dirname(dirname(require.resolve('@types/node/package.json')))],
     types: ['node'],
   };

@@ -30,6 +30,11 @@ function cachingHost({ roots: [earlier, cell], options, system }: Setup): TypeSc
   const files = new Map<string, SourceFile>();
   const isFixed = (name: string): boolean => name.endsWith('.d.ts') && name !== earlier;
   const resolutions = ts.createModuleResolutionCache(system.getCurrentDirectory(), (name) => name, options);
+  function resolve(name: string, from: string): TypeScript.ResolvedModuleWithFailedLookupLocations {
+    const found = ts.resolveModuleName(name, from, options, host, isFixed(from) ? resolutions : undefined);
+    // The type of an earlier variable may be named by a package that only Bochner can see.
+    return !found.resolvedModule && from === earlier ? resolve(name, LIBRARY_TYPES) : found;
+  }
   const host: ReturnType<typeof cachingHost> = {
     ...ts.createCompilerHost(options),
     getCurrentDirectory: system.getCurrentDirectory,
@@ -40,10 +45,7 @@ function cachingHost({ roots: [earlier, cell], options, system }: Setup): TypeSc
     directoryExists: system.directoryExists,
     getDefaultLibLocation: () => dirname(ts.getDefaultLibFilePath(options)),
     hasInvalidatedResolutions: (name) => !isFixed(name),
-    resolveModuleNameLiterals: (literals, from) =>
-      literals.map(({ text }) =>
-        ts.resolveModuleName(text, from, options, host, isFixed(from) ? resolutions : undefined),
-      ),
+    resolveModuleNameLiterals: (literals, from) => literals.map(({ text }) => resolve(text, from)),
     getSourceFile(name) {
       const text = files.has(name) ? undefined : host.readFile(name);
       if (text !== undefined) {
