@@ -1,14 +1,26 @@
 import { allocate, describe, is } from '@bochner/numerics';
+import type { Kink } from './kinks.js';
 
 /** How the SIMD code finds E[φ(u) φ(v)] and E[φ′(u) φ′(v)] for a set of inputs. It is plain data, so it reaches workers. */
 export interface Expectations {
-  /** An export of `assembly/covariances.ts`, or 'quadrature' for the slow way that takes the variances as its terms. */
+  /** An export of `assembly/covariances.ts`, or one of the two that go pair by pair: 'ramps', and the slow 'quadrature'. */
   formula: string;
   parameters: readonly number[];
   /** What the formula needs of each input: `count` terms, stored two inputs at a time. */
   terms: Float64Array;
   count: number;
+  kinks?: readonly Kink[];
 }
+
+/** Writes the two expectations for the inputs whose terms start at `left[i]` and `right[j]`, and lie two apart. */
+export type PairFormula = (
+  left: Float64Array,
+  i: number,
+  right: Float64Array,
+  j: number,
+  covariance: number,
+  into: Float64Array,
+) => void;
 
 /** An activation as finite and infinite networks use it. */
 export interface Activation {

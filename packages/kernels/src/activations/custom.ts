@@ -1,6 +1,7 @@
 import { describe, extent, is, readOptions } from '@bochner/numerics';
 import { type Activation, type ActivationLayer, defineFamily } from './activation.js';
 import { byQuadrature, bySeries, coefficientsNeeded, MOST_SERIES_TERMS } from './hermite.js';
+import { byRamps, kinksOf } from './kinks.js';
 
 interface Custom {
   at(x: number): number;
@@ -8,6 +9,7 @@ interface Custom {
 }
 
 const STEP = 1e-5;
+const MOST_KINKS = 20;
 
 /** By second-order differences, which stay on one side of a kink. */
 function slopeOf({ at, kinks }: Custom, x: number): number {
@@ -26,7 +28,7 @@ function custom(own: Custom): Activation {
     kinks: kinks.length > 0 ? kinks : undefined,
     mostTerms: MOST_SERIES_TERMS,
     expectations(variances, scale) {
-      if (kinks.length > 0) return byQuadrature(variances, scale);
+      if (kinks.length > 0) return byRamps(at, kinksOf(at, kinks), variances, scale) ?? byQuadrature(variances, scale);
       const series = bySeries(at, variances, scale);
       if (series.formula === 'hermite') return series;
       const [, largest] = extent(variances);
@@ -39,6 +41,7 @@ function custom(own: Custom): Activation {
 
 /** Says why the function cannot serve, if it cannot. */
 function objectionTo({ at, kinks }: Custom): string | undefined {
+  if (kinks.length > MOST_KINKS) return `the limit is ${MOST_KINKS} kinks, got ${kinks.length}.`;
   const bad = [0, 1, -1, 10, -10].find((x) => !Number.isFinite(at(x)));
   if (bad !== undefined) return `the function must give a finite number, but gives ${at(bad)} at ${bad}.`;
   const jump = kinks.find((kink) => Math.abs(at(kink + 1e-9) - at(kink - 1e-9)) > 1e-6 * (1 + Math.abs(at(kink))));
@@ -51,7 +54,8 @@ const layer = defineFamily('custom', custom);
 
 /**
  * Your own continuous function. A smooth one is nearly as fast as tanh. If it or a derivative jumps, list those points
- * in `kinks`: each entry then takes a quadrature of about a millisecond.
+ * in `kinks`, at most 20: an entry then takes under a microsecond for each pair of them. Past a variance of some hundreds,
+ * or where a derivative is infinite, it takes a quadrature of milliseconds. Such a network cannot be saved.
  */
 export function activation(at: (x: number) => number, options: { kinks?: readonly number[] } = {}): ActivationLayer {
   if (typeof at !== 'function') throw new TypeError(`activation: expected a function, got ${describe(at)}.`);

@@ -1,6 +1,6 @@
 // For a smooth φ, E[φ(u) φ(v)] = Σ hₖ(q₁) hₖ(q₂) ρᵏ, where hₖ(q) are the Hermite coefficients of ξ ↦ φ(√q ξ).
 // They belong to an input and not to a pair, so an entry costs one Horner loop.
-import { block, type Block, checkpoint, extent, multiply, rowOf, sum } from '@bochner/numerics';
+import { block, type Block, checkpoint, extent, multiply, rowOf, sum, tabulate } from '@bochner/numerics';
 import { allocateTerms, closedForm, type Expectations, termIndex } from './activation.js';
 
 const MAX_COEFFICIENTS = 4400;
@@ -8,7 +8,7 @@ export const MOST_SERIES_TERMS = MAX_COEFFICIENTS + 1;
 const FEWEST_COEFFICIENTS = 32;
 // Relative to E[φ′²]: what the last quarter of the coefficients may add. The rest of the series then adds far less.
 const TOLERANCE = 2e-8;
-const SMALLEST_VARIANCE = 1e-16;
+export const SMALLEST_DEVIATION = 1e-8;
 const REACH = 13;
 const INPUTS_PER_PRODUCT = 256;
 const PROBES = 6;
@@ -38,7 +38,7 @@ function ruleFor(count: number): Rule {
   return { nodes, weights };
 }
 
-function coefficientsOf(at: (x: number) => number, deviations: Float64Array, count: number): Block {
+export function coefficientsOf(at: (x: number) => number, deviations: Float64Array, count: number): Block {
   const { nodes, weights } = ruleFor(count);
   const samples = block(deviations.length, nodes.length);
   // Taking φ(0) off keeps rounding out of the small coefficients.
@@ -58,19 +58,51 @@ function coefficientsOf(at: (x: number) => number, deviations: Float64Array, cou
   return coefficients;
 }
 
+/** The deviations at which a series is tried. */
+export function probesUpTo(largest: number): Float64Array {
+  return tabulate(PROBES, (index) => (largest * (index + 1)) / PROBES);
+}
+
+/** The lengths that a series may have. They are even, and few, since each needs a rule of its own. */
+export function seriesLengths(fewest: number, most: number): number[] {
+  const lengths = [];
+  for (let count = FEWEST_COEFFICIENTS; count <= most; count = 2 * Math.round(count / Math.SQRT2))
+    if (count >= fewest) lengths.push(count);
+  return lengths;
+}
+
+/** Whether the last of these terms of a series for E[φ′²] are negligible beside its `total`. */
+export function hasDiedAway(terms: Float64Array, total = sum(terms)): boolean {
+  return sum(terms.subarray(Math.floor(0.75 * terms.length))) <= TOLERANCE * total + 1e-26;
+}
+
 /** How many coefficients hold the function at all deviations up to `largest`, or nothing if too many would be needed. */
 export function coefficientsNeeded(at: (x: number) => number, largest: number): number | undefined {
-  const probes = new Float64Array(PROBES).map((_, index) => (largest * (index + 1)) / PROBES);
-  for (let count = FEWEST_COEFFICIENTS; count <= MAX_COEFFICIENTS; count = 2 * Math.round(count / Math.SQRT2)) {
+  const probes = probesUpTo(largest);
+  return seriesLengths(0, MAX_COEFFICIENTS).find((count) => {
     const coefficients = coefficientsOf(at, probes, count);
-    const hasConverged = probes.every((_, probe) => {
-      const shares = rowOf(coefficients, probe).map((h, k) => k * h * h);
-      const total = (from: number): number => sum(shares.subarray(from));
-      return total(Math.floor(0.75 * count)) <= TOLERANCE * total(0) + 1e-26;
-    });
-    if (hasConverged) return count;
+    return probes.every((_, probe) => hasDiedAway(rowOf(coefficients, probe).map((h, k) => k * h * h)));
+  });
+}
+
+/** For each input the inverse of its deviation, and then the `length` numbers of its row of `rowsAt`. */
+export function seriesTerms(
+  deviations: Float64Array,
+  length: number,
+  rowsAt: (deviations: Float64Array) => Block,
+): Pick<Expectations, 'terms' | 'count'> {
+  const count = length + 1;
+  const terms = allocateTerms(deviations.length, count);
+  for (let first = 0; first < deviations.length; first += INPUTS_PER_PRODUCT) {
+    checkpoint();
+    const { data, rows } = rowsAt(deviations.subarray(first, first + INPUTS_PER_PRODUCT));
+    for (let row = 0; row < rows; row++) {
+      const start = termIndex(first + row, 0, count);
+      terms[start] = 1 / deviations[first + row];
+      for (let k = 0; k < length; k++) terms[start + 2 * k + 2] = data[row * length + k];
+    }
   }
-  return undefined;
+  return { terms, count };
 }
 
 export function byQuadrature(variances: Float64Array, scale: number): Expectations {
@@ -79,19 +111,9 @@ export function byQuadrature(variances: Float64Array, scale: number): Expectatio
 
 /** By the series, or by quadrature where the variance is too large for it. */
 export function bySeries(at: (x: number) => number, variances: Float64Array, scale: number): Expectations {
-  const deviations = variances.map((variance) => Math.sqrt(Math.max(SMALLEST_VARIANCE, variance)));
+  const deviations = variances.map((variance) => Math.sqrt(Math.max(SMALLEST_DEVIATION ** 2, variance)));
   const needed = coefficientsNeeded(at, extent(deviations)[1]);
   if (!needed) return byQuadrature(variances, scale);
-  const count = needed + 1;
-  const terms = allocateTerms(variances.length, count);
-  for (let first = 0; first < variances.length; first += INPUTS_PER_PRODUCT) {
-    checkpoint();
-    const { data, rows } = coefficientsOf(at, deviations.subarray(first, first + INPUTS_PER_PRODUCT), needed);
-    for (let row = 0; row < rows; row++) {
-      const start = termIndex(first + row, 0, count);
-      terms[start] = 1 / deviations[first + row];
-      for (let k = 0; k < needed; k++) terms[start + 2 * k + 2] = data[row * needed + k];
-    }
-  }
-  return { formula: 'hermite', parameters: [scale], terms, count };
+  const terms = seriesTerms(deviations, needed, (part) => coefficientsOf(at, part, needed));
+  return { formula: 'hermite', parameters: [scale], ...terms };
 }

@@ -1,14 +1,15 @@
 // Gaussian expectations by nested Gauss-Legendre quadrature, on panels that are split at each bend of the activation
 // and shrink toward it.
-import type { Activation } from './activation.js';
+import { checkpoint } from '@bochner/numerics';
+import type { Activation, PairFormula } from './activation.js';
 
 const BELL_CUTS = [-7.5, -4.5, -2, 0, 2, 4.5, 7.5];
 const GROWTH = 3;
 // The ten-point rule on [−1, 1], by its positive half.
-const HALF_NODES = [
+export const HALF_NODES = [
   0.14887433898163122, 0.4333953941292472, 0.6794095682990244, 0.8650633666889845, 0.9739065285171717,
 ];
-const HALF_WEIGHTS = [
+export const HALF_WEIGHTS = [
   0.29552422471475287, 0.26926671930999635, 0.21908636251598204, 0.1494513491505806, 0.06667134430868814,
 ];
 
@@ -63,4 +64,12 @@ export function integratePair(
     },
   );
   return [value, slope];
+}
+
+/** The formula for terms that are the variances themselves. */
+export function quadratureFormula(activation: Activation): PairFormula {
+  return (left, i, right, j, covariance, sums) => {
+    checkpoint();
+    sums.set(integratePair(activation, left[i], right[j], covariance));
+  };
 }

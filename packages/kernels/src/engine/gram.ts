@@ -1,6 +1,7 @@
 // Whole matrices from blocks, on every thread. Of a symmetric matrix only one triangle is computed.
 import {
   type ArrayInput,
+  block,
   type Block,
   type Examples,
   mirrorLower,
@@ -26,6 +27,7 @@ interface Gram {
 }
 
 const TILE_NANOSECONDS = 2e7;
+const LEAST_TILE_NANOSECONDS = 2e5;
 const LARGEST_SIDE = 504;
 
 /** The blocks below the diagonal come first, so that the threads end on the cheaper ones on it. */
@@ -70,7 +72,7 @@ export const gramTask: Task<Gram> = {
 
 export function prepareFinite(caller: string, description: KernelDescription, sets: Examples[]): Prepared {
   const prepared = prepare(description, sets);
-  if (prepared.diagonals.flat().every((diagonal) => Number.isFinite(sum(diagonal)))) return prepared;
+  if (prepared.diagonals.every((set) => set.every((diagonal) => Number.isFinite(sum(diagonal))))) return prepared;
   throw new RangeError(`${caller}: the kernel overflows. Scale the inputs down, or lower weightStd or the depth.`);
 }
 
@@ -84,9 +86,11 @@ export function gramMatrices(
 ): KernelMatrix[] {
   const sets = [toExamples(`${caller}: x`, x), ...(z === undefined ? [] : [toExamples(`${caller}: z`, z)])];
   const [ofRows, ofColumns = ofRows] = sets;
-  const [shapeOfX, shapeOfZ] = [ofRows, ofColumns].map(({ shape }) => `[${shape.slice(1).join(', ')}]`);
-  if (shapeOfX !== shapeOfZ)
-    throw new RangeError(`${caller}: the examples in x have the shape ${shapeOfX}, but those in z have ${shapeOfZ}.`);
+  const shapeOf = ({ shape }: Examples): string => `[${shape.slice(1).join(', ')}]`;
+  if (ofColumns !== ofRows && shapeOf(ofRows) !== shapeOf(ofColumns))
+    throw new RangeError(
+      `${caller}: the examples in x have the shape ${shapeOf(ofRows)}, but those in z have ${shapeOf(ofColumns)}.`,
+    );
   const [height, width] = [ofRows.shape[0], ofColumns.shape[0]];
   requireMemory(
     `${caller}: the ${height} × ${width} kernel`,
@@ -96,21 +100,12 @@ export function gramMatrices(
 
   const prepared = prepareFinite(caller, description, sets);
   const cost = prepared.nanosecondsPerEntry;
-  const side =
-    2 *
-    Math.ceil(
-      Math.min(LARGEST_SIDE, Math.sqrt(TILE_NANOSECONDS / cost), Math.max(64, Math.max(height, width) / 4)) / 2,
-    );
+  const quarter = Math.max(Math.sqrt(LEAST_TILE_NANOSECONDS / cost), Math.max(height, width) / 4);
+  const side = 2 * Math.ceil(Math.min(LARGEST_SIDE, Math.sqrt(TILE_NANOSECONDS / cost), quarter) / 2);
   const down = Math.ceil(height / side);
-  const matrices = names.map(() => sharedBlock(height, width));
-  runTiles(
-    gramTask,
-    { prepared, side, matrices },
-    {
-      label: 'Kernel matrix',
-      tiles: sets.length === 1 ? (down * (down + 1)) / 2 : down * Math.ceil(width / side),
-      nanoseconds: prepared.onCallingThread ? 0 : (height * width * cost * sets.length) / 2,
-    },
-  );
+  const tiles = sets.length === 1 ? (down * (down + 1)) / 2 : down * Math.ceil(width / side);
+  const nanoseconds = prepared.onCallingThread ? 0 : (height * width * cost * sets.length) / 2;
+  const matrices = names.map(() => (tiles > 1 ? sharedBlock(height, width) : block(height, width)));
+  runTiles(gramTask, { prepared, side, matrices }, { label: 'Kernel matrix', tiles, nanoseconds });
   return names.map((name, index) => new KernelMatrix(matrices[index].data, name, sets[0], sets[1]));
 }

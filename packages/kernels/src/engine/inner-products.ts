@@ -11,6 +11,9 @@ import {
 } from '@bochner/numerics';
 import type { Span } from './blocks.js';
 
+// Viewing such a row takes longer than summing it.
+const SHORT_ROW = 100;
+
 /** The examples as rows that workers can read. */
 export function sharedRows({ data, shape }: Examples): Block {
   return block(shape[0], data.length / shape[0], share(data));
@@ -28,10 +31,11 @@ export function innerProducts(
   columns: Span,
   onDiagonal: boolean,
   scale: number,
-  into: Block = block(rows.count, columns.count, new Float64Array(rows.count * columns.count)),
+  into: Block,
 ): Block {
   const left = rowsOf(sets[rows.set], rows.first, rows.count);
-  return onDiagonal
+  // Half the work is worth a pass to mirror it only for long rows.
+  return onDiagonal && left.columns > SHORT_ROW
     ? multiplyByTranspose(left, { into, scale })
     : multiply(left, rowsOf(sets[columns.set], columns.first, columns.count), { into, scale, transposeB: true });
 }

@@ -1,8 +1,9 @@
 // Covariances in WebAssembly memory, and the calls that transform them.
 import { type Block, checkpoint, SimdModule } from '@bochner/numerics';
-import { type Expectations, termIndex } from '../activations/activation.js';
+import { type Expectations, type PairFormula, termIndex } from '../activations/activation.js';
 import { type ActivationDescription, activationOf } from '../activations/index.js';
-import { integratePair } from '../activations/quadrature.js';
+import { rampFormula } from '../activations/kinks.js';
+import { quadratureFormula } from '../activations/quadrature.js';
 import { binaries } from '../generated/covariances.js';
 
 export const simd = new SimdModule<Record<string, (...args: number[]) => void>>(binaries);
@@ -99,8 +100,8 @@ export class Sweeper {
   /** The terms are in WebAssembly memory, and begin with the strip's first row and column. */
   apply(strip: Strip, expectations: Expectations, rowTerms: Float64Array, columnTerms: Float64Array, tail: Tail): void {
     strip.requireNtk();
-    if (expectations.formula === 'quadrature')
-      return integrate(strip, expectations.parameters[0], rowTerms, columnTerms, tail);
+    const formula = pairFormulaOf(expectations, tail);
+    if (formula) return sweepPairs(strip, formula, expectations, rowTerms, columnTerms, tail);
     // In the order of the fields of `Sweep` in `assembly/shared/sweep.ts`.
     const fields = this.#room;
     fields[0] = strip.nngp.byteOffset;
@@ -119,25 +120,26 @@ export class Sweeper {
   }
 }
 
-function integrate(
+function pairFormulaOf(expectations: Expectations, { activation }: Tail): PairFormula | undefined {
+  if (expectations.formula === 'ramps') return rampFormula(expectations);
+  return expectations.formula === 'quadrature' ? quadratureFormula(activationOf(activation!)) : undefined;
+}
+
+function sweepPairs(
   { nngp, ntk, rows, columns, stride, paired }: Strip,
-  scale: number,
+  formula: PairFormula,
+  { count, parameters: [scale] }: Expectations,
   rowTerms: Float64Array,
   columnTerms: Float64Array,
-  tail: Tail,
+  { shift, trainable }: Tail,
 ): void {
-  const activation = activationOf(tail.activation!);
+  const sums = new Float64Array(2);
   for (let i = 0; i < rows; i++) {
+    checkpoint();
     for (let j = 0, at = i * stride; j < columns; j++, at++) {
-      checkpoint();
-      const [value, slope] = integratePair(
-        activation,
-        rowTerms[termIndex(paired ? j : i, 0, 1)],
-        columnTerms[termIndex(j, 0, 1)],
-        nngp[at],
-      );
-      nngp[at] = scale * value + tail.shift;
-      ntk[at] = scale * slope * ntk[at] + tail.trainable * nngp[at];
+      formula(rowTerms, termIndex(paired ? j : i, 0, count), columnTerms, termIndex(j, 0, count), nngp[at], sums);
+      nngp[at] = scale * sums[0] + shift;
+      ntk[at] = scale * sums[1] * ntk[at] + trainable * nngp[at];
     }
   }
 }
