@@ -1,4 +1,5 @@
 import type { ReadSeriesOptions } from '@bochner/datasets';
+import type { Posterior } from '@bochner/spectral';
 import type { PlotOptions, Plottable } from '@bochner/views';
 import { type Command, Option } from 'commander';
 import { toNumber, toNumbers } from './arguments.js';
@@ -14,9 +15,6 @@ interface PsdFlags extends ReadSeriesOptions {
   plot?: string;
   out?: string;
 }
-
-// Beyond this share of gaps, an autoregression has too few neighbours to learn from.
-const MAX_MISSING = 0.8;
 
 /** The reader's messages name its options, which are flags here. */
 function withFlags(message: string): string {
@@ -34,18 +32,25 @@ async function write(result: Plottable, path: string, figure?: PlotOptions): Pro
 
 async function psd(file: string, flags: PsdFlags): Promise<void> {
   const { monthFirst, order, period, frequency, level, seed, json, plot, out, ...reading } = flags;
-  const [{ readSeries }, { bayesianAr, strongestTone }, { describePeaks }, { describeTone }] = await Promise.all([
-    import('@bochner/datasets'),
-    import('@bochner/spectral'),
-    import('@bochner/views/wording'),
-    import('@bochner/views/tone-wording'),
-  ]);
+  const [{ readSeries }, { bayesianAr, strongestTone, TooManyGaps }, { describePeaks }, { describeTone }] =
+    await Promise.all([
+      import('@bochner/datasets'),
+      import('@bochner/spectral'),
+      import('@bochner/views/wording'),
+      import('@bochner/views/tone-wording'),
+    ]);
   const series = await readSeries(file, { ...reading, dayFirst: monthFirst ? false : reading.dayFirst }).catch(
     (cause: Error) => Promise.reject(new Error(withFlags(cause.message), { cause })),
   );
   Object.assign(series, { warnings: series.warnings.map(withFlags) });
   const { name, fs, values, times, timeUnit } = series;
-  const missing = values.reduce((count, value) => count + Number(Number.isNaN(value)), 0);
+  let posterior: Posterior | undefined;
+  try {
+    posterior = times ? undefined : bayesianAr(series, { order, seed });
+  } catch (error) {
+    if (!(error instanceof TooManyGaps)) throw error;
+  }
+  const missing = posterior?.samples.missing ?? values.filter(Number.isNaN).length;
   const samples = { used: values.length - missing, missing };
   const rate = times ? 'at uneven times' : `${Number(fs.toPrecision(6))} per ${timeUnit ?? 'unit of time'}`;
   const heading = `${name ?? file}: ${samples.used} samples${missing > 0 ? ` and ${missing} missing` : ''}, ${rate}`;
@@ -53,9 +58,11 @@ async function psd(file: string, flags: PsdFlags): Promise<void> {
   const where = { period, frequency, level };
   const report = (method: string, peak: object, text: string): void =>
     console.log(json ? JSON.stringify({ name, samples, fs, method, ...peak }, null, 2) : `${heading}\n${text}`);
-  if (times || missing > MAX_MISSING * values.length) {
+  if (!posterior) {
     if (order !== undefined)
-      throw new Error(`${file}: its times are uneven, so the method is Lomb-Scargle, which has no --order.`);
+      throw new Error(
+        `${file}: ${times ? 'its times are uneven' : 'most samples are missing'}, so the method is Lomb-Scargle, which has no --order.`,
+      );
     const tone = strongestTone(series, where);
     const { spectrum, ...summary } = tone;
     const note = timeUnit ? '' : '\nNote: The file does not give the unit of its times. Name it with --time-unit.';
@@ -64,7 +71,6 @@ async function psd(file: string, flags: PsdFlags): Promise<void> {
     if (out) await write(spectrum, out);
     return;
   }
-  const posterior = bayesianAr(series, { order, seed });
   const peak = posterior.peak(where);
   report(posterior.method, peak, describePeaks([peak]));
   if (plot) await write(posterior, plot, where);

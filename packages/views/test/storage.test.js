@@ -118,7 +118,15 @@ describe('load', () => {
     ['a figure', () => b.plot(b.welch(years)), (figure) => figure.title],
     [
       'a list of odd values',
-      () => [NaN, -Infinity, null, { value: 1, $bochner: 2 }, Int32Array.of(-1), b.ndarray([], [2, 0])],
+      () => [
+        NaN,
+        -Infinity,
+        null,
+        { value: 1, $bochner: 2 },
+        { kind: 'run', version: 3, constructor: NaN },
+        Int32Array.of(-1),
+        b.ndarray([], [2, 0]),
+      ],
       (list) => list.length,
     ],
   ])('brings back %s with its methods', async (_, make, use) => {
@@ -169,7 +177,7 @@ describe('load', () => {
     ['{"a": 1}', 'no result that save() wrote'],
     ['{"values": [1, 2', 'cut short or no JSON'],
     ['{"$bochner": {"version": 2}}', 'from a later release'],
-    ['{"kind": "spectrum", "version": 2, "$bochner": {"version": 1}}', 'from a later release'],
+    ['{"kind": "spectrum", "version": 2, "warnings": [], "$bochner": {"version": 1}}', 'from a later release'],
     ['{"$bochner": {"version": 1, "notes": {"type": "Function"}}}', "a 'Function', which this release does not know"],
     ['{"$bochner": {"version": 1, "notes": {"type": "constructor"}}}', 'does not know'],
     ['{"__proto__": {"x": 1}, "$bochner": {"version": 1, "notes": {"type": "Series"}}}', 'it is damaged'],

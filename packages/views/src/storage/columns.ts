@@ -18,7 +18,7 @@ import type {
   Orders,
   OrderSelection,
   Posterior,
-  Prediction,
+  SeriesPrediction,
   Series,
   Spectrogram,
 } from '@bochner/spectral';
@@ -100,7 +100,7 @@ const BY_KIND: Record<string, (result: never) => Column[]> = {
   recording: ({ channels }: { channels: Series[] }) => channelColumns(channels),
   posterior: (posterior: Posterior) => vectorsIn(posterior.psd()),
   armaModel: (model: ArmaModel) => vectorsIn(model.psd()),
-  prediction: ({ time, values, lower, upper, observed }: Prediction) => [
+  prediction: ({ time, values, lower, upper, observed }: SeriesPrediction) => [
     [withUnit('time', observed.timeUnit), time],
     ...vectorsIn({ values, lower, upper }),
   ],

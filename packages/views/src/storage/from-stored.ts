@@ -1,13 +1,12 @@
 // A file may be a stranger's. It chooses among fixed constructors and gives them data, so it cannot run code.
 import { allocate, describe, Examples, Interrupted, NDArray, sizeOf } from '@bochner/numerics';
 import { CLASSES, type Form } from './classes.js';
-import { FORMAT_VERSION, isRecord, type Note, placeOf, type Stored, TYPED_ARRAYS } from './notes.js';
+import { FORMAT_VERSION, isRecord, MAX_DEPTH, type Note, placeOf, type Stored, TYPED_ARRAYS } from './notes.js';
 
 type Path = readonly string[];
 
 // The newest version of any result's fields.
 const RESULT_VERSION = 1;
-const FORBIDDEN_KEYS = ['__proto__', 'constructor', 'prototype'];
 
 function damaged(path: Path, expected: string, found: unknown): never {
   throw new Error(`it is damaged: ${placeOf(path)} should be ${expected}, got ${describe(found)}.`);
@@ -30,7 +29,12 @@ function readNumber(json: unknown, path: Path): number {
 }
 
 function readNumbers(json: unknown, shape: Note['shape'], path: Path): Float64Array {
-  if (!Array.isArray(shape)) return damaged(path, 'noted with a shape', shape);
+  if (
+    !Array.isArray(shape) ||
+    shape.length > MAX_DEPTH ||
+    !shape.every((length) => Number.isSafeInteger(length) && length >= 0)
+  )
+    return damaged(path, 'noted with a shape', shape);
   // The lists are checked first, so that a false shape claims no memory.
   let rows: unknown[] = [shape.length > 0 ? json : [json]];
   for (const [axis, length] of shape.entries()) {
@@ -64,6 +68,7 @@ class Reader {
   readonly #rootNote: Note;
   /** By path, so that what was shared is shared again. */
   readonly #earlier = new Map<string, unknown>();
+  #depth = 0;
 
   constructor(root: unknown, rootNote: Note) {
     [this.#root, this.#rootNote] = [root, rootNote];
@@ -72,18 +77,30 @@ class Reader {
   #parts(json: unknown, notes: Note['of'] = {}, path: Path): unknown {
     if (!Array.isArray(json) && !isRecord(json)) return damaged(path, 'a record or a list', json);
     const parts = (Array.isArray(json) ? [...json] : { ...json }) as Record<string, unknown>;
-    const forbidden = FORBIDDEN_KEYS.find((key) => Object.hasOwn(parts, key) || Object.hasOwn(notes, key));
-    if (forbidden) damaged(path, 'free of that key', forbidden);
-    if (typeof parts.kind === 'string' && parts.kind !== 'figure') requireVersion(parts.version, RESULT_VERSION);
-    for (const [key, note] of Object.entries(notes)) parts[key] = this.read(parts[key], note, [...path, key]);
+    if (!isRecord(notes)) damaged(path, 'noted with a record', notes);
+    if (Object.hasOwn(parts, '__proto__')) damaged(path, 'free of that key', '__proto__');
+    // A record of the user's own may have a kind and a version too.
+    if (typeof parts.kind === 'string' && parts.kind !== 'figure' && Array.isArray(parts.warnings))
+      requireVersion(parts.version, RESULT_VERSION);
+    for (const [key, note] of Object.entries(notes)) {
+      if (!Object.hasOwn(parts, key) || (key === 'length' && Array.isArray(parts)))
+        damaged([...path, key], 'there', undefined);
+      parts[key] = this.read(parts[key], note, [...path, key]);
+    }
     return parts;
   }
 
   #make(json: unknown, { type, shape, labels, of }: Note, path: Path): unknown {
     if (type === undefined) return this.#parts(json, of, path);
+    if (typeof type !== 'string') return damaged(path, 'noted with a type', type);
     if (type === 'Number') return readNumber(json, path);
     if (type === 'NDArray') return new NDArray(readNumbers(json, shape, path), shape!);
-    if (type === 'Examples') return new Examples(readNumbers(json, shape, path), shape!, labels);
+    if (type === 'Examples') {
+      const data = readNumbers(json, shape, path);
+      if (labels !== undefined && !(Array.isArray(labels) && labels.length === shape![0]))
+        damaged(path, 'noted with a label for each row', labels);
+      return new Examples(data, shape!, labels);
+    }
     if (type === 'Float64Array') return readNumbers(json, shape, path);
     if (Object.hasOwn(TYPED_ARRAYS, type))
       return new TYPED_ARRAYS[type as 'Int32Array'](readNumbers(json, shape, path));
@@ -101,8 +118,9 @@ class Reader {
 
   read(json: unknown, note: Note, path: Path): unknown {
     if (!isRecord(note as unknown)) damaged(path, 'noted with a record', note);
+    if (this.#depth > 2 * MAX_DEPTH) throw new Error('it is damaged: it is nested without end.');
     if (note.type === 'Same') {
-      const first = Array.isArray(note.path) ? note.path : [];
+      const first = Array.isArray(note.path) ? note.path.filter((key) => typeof key === 'string') : [];
       const own = first.reduce<Note | undefined>((inner, key) => inner?.of?.[key], this.#rootNote);
       if (own?.type !== 'Examples' && own?.type !== 'Kernel')
         return damaged(path, 'the same as inputs or a kernel', json);
@@ -113,7 +131,9 @@ class Reader {
       );
     }
     const key = JSON.stringify(path);
+    this.#depth++;
     if (!this.#earlier.has(key)) this.#earlier.set(key, this.#make(json, note, path));
+    this.#depth--;
     return this.#earlier.get(key);
   }
 }

@@ -2,6 +2,7 @@
 import type { Label } from '@bochner/numerics';
 
 export const FORMAT_VERSION = 1;
+export const MAX_DEPTH = 200;
 
 export interface Note {
   /** A typed array, 'NDArray', 'Examples', one of `CLASSES`, 'Number' for one that is not finite, or 'Same'. */

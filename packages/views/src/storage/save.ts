@@ -1,10 +1,12 @@
-import { describe } from '@bochner/numerics';
+import { dirname, resolve } from 'node:path';
+import { checkpoint, describe, Interrupted } from '@bochner/numerics';
+import { removeAbandonedWrites, writeAtomically } from '@bochner/numerics/node';
 import type { Figure } from '../figure.js';
 import { isFigure, plot, type Plottable } from '../plot.js';
 import { toVegaLite } from '../specs/index.js';
 import { toPng, toSvg } from '../output/images.js';
+import { toJson } from './json-text.js';
 import { toCsv, toNpy } from './tables.js';
-import { toStored } from './to-stored.js';
 
 async function toHtml(figure: Figure): Promise<string> {
   const escaped = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -17,39 +19,59 @@ async function toHtml(figure: Figure): Promise<string> {
 `;
 }
 
+type Part = string | Uint8Array;
+
+// Listing a folder for each file would be slow.
+const tidied = new Set<string>();
+
+/** Frees the room that killed writers took. */
+function tidy(folder: string): void {
+  if (tidied.has(folder)) return;
+  tidied.add(folder);
+  try {
+    removeAbandonedWrites(folder);
+  } catch {
+    // One may be allowed to write there, and not to list or remove what others wrote.
+  }
+}
+
 const figureOf = (data: unknown): Figure => (isFigure(data) ? data : plot(data as Plottable));
 
 /** The first ending that fits is used. */
-const FORMATS: Record<string, (data: unknown) => Promise<string | Buffer>> = {
+const FORMATS: Record<string, (data: unknown) => Promise<Part | Iterable<Part>>> = {
   '.png': async (data) => (await toPng(figureOf(data))).bytes,
   '.svg': (data) => toSvg(figureOf(data)),
   '.html': (data) => toHtml(figureOf(data)),
   '.vl.json': async (data) => JSON.stringify(toVegaLite(figureOf(data))),
-  '.json': async (data) => JSON.stringify(toStored(data)),
+  '.json': async (data) => toJson(data),
   '.csv': toCsv,
   '.npy': async (data) => toNpy(data),
 };
 
 /**
  * Writes a figure, or the figure of a result, as `.png`, `.svg`, `.html` or `.vl.json`; a whole result as `.json`, for
- * `load`; or its numbers as `.csv` or `.npy`. The write is atomic.
+ * `load`; or its numbers as `.csv` or `.npy`. An existing file is replaced whole or, if anything fails, not at all.
  */
 export async function save(data: object, path: string): Promise<void> {
-  const ending = Object.keys(FORMATS).find((known) => String(path).toLowerCase().endsWith(known));
+  const ending = Object.keys(FORMATS).find((known) => typeof path === 'string' && path.toLowerCase().endsWith(known));
   if (!ending)
     throw new RangeError(
       `save: the file's name must end in one of ${Object.keys(FORMATS).join(', ')}, got ${describe(path)}.`,
     );
   if (Object(data) !== data)
     throw new TypeError(`save: expected a figure, a result or an array, got ${describe(data)}.`);
-  const contents = await FORMATS[ending](data).catch((error: Error) => {
-    throw Object.assign(error, { message: `save: cannot write ${path}: ${error.message}` });
-  });
-  const { default: writeFile } = await import('write-file-atomic');
-  await writeFile(path, contents).catch((cause: NodeJS.ErrnoException) => {
-    throw new Error(
-      `save: cannot write ${path}: ${cause.code === 'ENOENT' ? 'its folder does not exist.' : cause.message}`,
-      { cause },
-    );
-  });
+  try {
+    const contents = await FORMATS[ending](data);
+    tidy(resolve(dirname(path)));
+    writeAtomically(path, (write) => {
+      for (const part of typeof contents === 'string' || contents instanceof Uint8Array ? [contents] : contents) {
+        checkpoint();
+        write(part);
+      }
+    });
+  } catch (error) {
+    if (error instanceof Interrupted) throw error;
+    const reason = (error as Error).message.replace(`Cannot write ${path}: `, '');
+    throw Object.assign(error as Error, { message: `save: cannot write ${path}: ${reason}` });
+  }
 }

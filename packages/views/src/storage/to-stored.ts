@@ -1,12 +1,11 @@
 import { describe, Examples, NDArray } from '@bochner/numerics';
 import { CLASSES } from './classes.js';
-import { FORMAT_VERSION, isRecord, type Note, placeOf, type Stored, TYPED_ARRAYS } from './notes.js';
+import { FORMAT_VERSION, isRecord, MAX_DEPTH, type Note, placeOf, type Stored, TYPED_ARRAYS } from './notes.js';
 
 type Written = [json: unknown, note?: Note];
 
 // As text, this many numbers come near the longest string that JavaScript has.
 const MAX_NUMBERS = 20e6;
-const MAX_DEPTH = 200;
 const SAME_FROM = 256;
 
 /** NaN becomes null and an infinity its name. NumPy reads both back with dtype=float. */
@@ -65,6 +64,8 @@ class Writer {
         'a function, and a file never holds code. Save the numbers that it gave, or use a built-in kernel, activation or mean.',
       );
     if (path.length > MAX_DEPTH) refuse('nested without end.');
+    if (Object.hasOwn(value as object, '__proto__'))
+      refuse("a record with the key '__proto__', which cannot be stored.");
     if (Array.isArray(value) || isRecord(value)) return this.#parts(value, path);
 
     const first = this.#places.get(value);
@@ -80,7 +81,7 @@ class Writer {
       const own = value instanceof Examples ? { type: 'Examples', labels: value.labels } : { type: 'NDArray' };
       return [this.#numbersOf(value.data, value.shape), { ...own, shape: value.shape }];
     }
-    const type = value.constructor.name;
+    const type = value.constructor?.name;
     if (!Object.hasOwn(TYPED_ARRAYS, type))
       refuse(
         `${type === 'Promise' ? describe(value) : `a ${type}`}, which cannot be stored. Save results, arrays, and records of them.`,
