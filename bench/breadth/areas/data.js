@@ -26,7 +26,7 @@ export default function cases({ pool, points, after }) {
     signs: bySize((size) => data.signs({ trainSize: size, testSize: size })),
     noisyFunction: bySize((size) => data.noisyFunction(Math.sin, { size })),
     tones: bySize((length) => data.tones({ periods: [7.3, 31, 211], length })),
-    exponentialProcess: bySize((length) => data.exponentialProcess({ noise: 0.3 }).simulate({ length })),
+    exponentialProcess: bySize((length) => data.exponentialProcess({ noiseStd: 0.3 }).simulate({ length })),
     dataset: after(ROWS, labelled, data.dataset),
     'split, at random': after(ROWS, plain, (whole) => data.split(whole, { method: 'random' })),
     'split, stratified': after(ROWS, plain, data.split),

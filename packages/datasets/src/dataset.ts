@@ -7,7 +7,6 @@ import {
   isList,
   type Label,
   NDArray,
-  pickRows,
   readOptions,
   requireMemory,
   type Result,
@@ -16,11 +15,12 @@ import {
   toNDArray,
   zeros,
 } from '@bochner/numerics';
+import { gatherRows } from './gather-rows.js';
 
 /** Where a data set comes from, and on what terms. */
 export interface Credit {
   source: string;
-  licence: string;
+  license: string;
   citation: string;
 }
 
@@ -41,11 +41,12 @@ export interface Dataset extends Result<'dataset'> {
 }
 
 /** A data set whose targets are classes. */
-export interface LabelledDataset extends Dataset {
+export interface LabeledDataset extends Dataset {
   labels: readonly Label[];
   classes: readonly Label[];
 }
 
+/** What a data set is made from. Only `x` is needed, with one example a row. */
 export interface DatasetParts {
   x: ArrayInput;
   /** Default: the one-hot rows of `labels`. */
@@ -59,6 +60,8 @@ export interface DatasetParts {
   warnings?: readonly string[];
 }
 
+const FEW_CLASSES = 4;
+
 const isLabels = is.satisfying<ArrayLike<Label>>('a list of numbers or strings', isList);
 const RULES = {
   x: is.any<ArrayInput>('an array with one example a row').needed(),
@@ -67,7 +70,7 @@ const RULES = {
   classes: isLabels,
   groups: isLabels,
   features: is.listOf(is.text),
-  credit: is.any<Credit>('{ source, licence, citation }'),
+  credit: is.any<Credit>('{ source, license, citation }'),
   warnings: is.satisfying<readonly string[]>('a list of strings', Array.isArray).or([]),
   kind: is.oneOf(['dataset']),
   version: is.integer(1, 1),
@@ -75,11 +78,15 @@ const RULES = {
 
 /** The place of each label among `classes`. */
 export function classIndices(caller: string, labels: readonly Label[], classes: readonly Label[]): Int32Array {
-  const places = new Map(classes.map((label, place) => [label, place]));
+  const places = classes.length > FEW_CLASSES ? new Map(classes.map((label, place) => [label, place])) : undefined;
   const indices = new Int32Array(labels.length);
   for (let row = 0; row < labels.length; row++) {
-    const place = places.get(labels[row]);
-    if (place === undefined)
+    const label = labels[row];
+    let place = -1;
+    // Without a branch on the label, which could not be predicted.
+    if (!places) for (let own = 0; own < classes.length; own++) place += (own + 1) * Number(classes[own] === label);
+    else place = row > 0 && label === labels[row - 1] ? indices[row - 1] : (places.get(label) ?? -1);
+    if (place < 0)
       throw new RangeError(
         `${caller}: the label ${describe(labels[row])} is not among the classes, ${describe(classes)}.`,
       );
@@ -93,9 +100,16 @@ export function toLabels(name: string, list: ArrayLike<Label>, count: number): L
   const labels = Array.from(list);
   if (labels.length !== count)
     throw new RangeError(`${name} must have one entry for each of the ${count} examples, got ${labels.length}.`);
-  const bad = labels.findIndex((label) => typeof label !== 'string' && !Number.isFinite(label));
-  if (bad < 0) return labels;
-  throw new TypeError(`${name}[${bad}] must be a number or a string, got ${describe(labels[bad])}.`);
+  for (let row = 0; row < count; row++)
+    if (typeof labels[row] !== 'string' && !Number.isFinite(labels[row]))
+      throw new TypeError(`${name}[${row}] must be a number or a string, got ${describe(labels[row])}.`);
+  return labels;
+}
+
+function toClasses(caller: string, given: ArrayLike<Label>): Label[] {
+  const classes = toLabels(`${caller}: classes`, given, given.length);
+  if (new Set(classes).size === classes.length) return classes;
+  throw new RangeError(`${caller}: the classes must differ from each other, got ${describe(classes)}.`);
 }
 
 function oneHot(caller: string, labels: readonly Label[], classes: readonly Label[]): NDArray {
@@ -105,7 +119,8 @@ function oneHot(caller: string, labels: readonly Label[], classes: readonly Labe
     'If the labels are quantities, give them as y.',
   );
   const y = zeros([labels.length, classes.length]);
-  classIndices(caller, labels, classes).forEach((place, row) => (y.data[row * classes.length + place] = 1));
+  const [places, { data }] = [classIndices(caller, labels, classes), y];
+  for (let row = 0; row < places.length; row++) data[row * classes.length + places[row]] = 1;
   return y;
 }
 
@@ -118,10 +133,10 @@ function toRows(name: string, input: ArrayInput): NDArray {
 /** Catches `{ ...data, labels }`, whose `y` would still teach the old labels. */
 function requireAgreement(caller: string, y: NDArray, labels: readonly Label[], classes: readonly Label[]): void {
   const places = classIndices(caller, labels, classes);
-  if (classes.length < 2 || y.shape[1] !== classes.length || !y.data.every((value) => value === 0 || value === 1))
-    return;
-  const row = places.findIndex((place, index) => y.data[index * classes.length + place] === 0);
-  if (row < 0) return;
+  if (classes.length < 2 || y.shape[1] !== classes.length) return;
+  let row = 0;
+  while (row < places.length && y.data[row * classes.length + places[row]] !== 0) row++;
+  if (row === places.length || !y.data.every((value) => value === 0 || value === 1)) return;
   throw new RangeError(
     `${caller}: labels[${row}] is ${describe(labels[row])}, but that row of y marks another class. Leave y out to have it made from the labels.`,
   );
@@ -135,7 +150,7 @@ export function toDataset(caller: string, parts: DatasetParts): Dataset {
   const { data, shape } = toRows(`${caller}: x`, given.x);
   const [count] = shape;
   const labels = given.labels && toLabels(`${caller}: labels`, given.labels, count);
-  const classes = labels && (given.classes ? Array.from(given.classes) : classesOf(labels));
+  const classes = labels && (given.classes ? toClasses(caller, given.classes) : classesOf(labels));
   const y = given.y ? toRows(`${caller}: y`, given.y) : labels ? oneHot(caller, labels, classes!) : zeros([count, 0]);
   if (y.shape[0] !== count) throw new RangeError(`${caller}: there are ${count} examples in x but ${y.shape[0]} in y.`);
   if (given.y && labels) requireAgreement(caller, y, labels, classes!);
@@ -154,7 +169,7 @@ export function toDataset(caller: string, parts: DatasetParts): Dataset {
 }
 
 /** The data set that these parts make. */
-export type DatasetOf<Parts> = Parts extends { labels: ArrayLike<Label> } ? LabelledDataset : Dataset;
+export type DatasetOf<Parts> = Parts extends { labels: ArrayLike<Label> } ? LabeledDataset : Dataset;
 
 /** A data set of your own arrays. With `labels`, the targets `y` are their one-hot rows. */
 export function dataset<Parts extends DatasetParts>(parts: Parts): DatasetOf<Parts> {
@@ -168,8 +183,8 @@ export function pickLabels(list: readonly Label[], indices: ArrayLike<number>): 
 }
 
 /** The examples at these indices. The classes stay those of the whole. */
-export function pickExamples<Data extends Dataset>(data: Data, indices: ArrayLike<number>): Data {
-  const [x, y] = [pickRows(data.x, indices), pickRows(data.y, indices)];
+export function pickExamples<Data extends Dataset>(data: Data, indices: Int32Array): Data {
+  const [x, y] = [gatherRows(data.x, indices), gatherRows(data.y, indices)];
   const [labels, groups] = [data.labels, data.groups].map((list) => list && pickLabels(list, indices));
   return { ...data, x: new Examples(x.data, x.shape, labels), y, labels, groups };
 }

@@ -1,9 +1,9 @@
 import { describe, is, type Label, NDArray, readOptions } from '@bochner/numerics';
 import { epochFeatures, type Epochs, type FeatureOptions } from '@bochner/spectral';
-import { type Dataset, type LabelledDataset, toDataset } from './dataset.js';
+import { type Dataset, type LabeledDataset, toDataset } from './dataset.js';
 
 /** The epochs of one recording, with what is known about them. */
-export interface Session {
+export interface EpochedRecording {
   epochs: Epochs;
   /** The class of all its epochs, or a function of an epoch's start and end. An epoch that gets none is left out. */
   label?: Label | ((start: number, end: number) => Label | undefined);
@@ -14,11 +14,11 @@ export interface Session {
 const isLabel = is.either(is.text, is.number);
 const RULES = {
   epochs: is.satisfying<Epochs>('the result of epochs()', (value) => (value as Epochs)?.kind === 'epochs').needed(),
-  label: is.either(isLabel, is.function<Session['label']>()),
+  label: is.either(isLabel, is.function<EpochedRecording['label']>()),
   group: isLabel,
 };
 
-function requireAllOrNone(sessions: Session[], field: 'label' | 'group'): void {
+function requireAllOrNone(sessions: EpochedRecording[], field: 'label' | 'group'): void {
   const lacking = sessions.filter((session) => session[field] === undefined);
   if (lacking.length > 0 && lacking.length < sessions.length)
     throw new RangeError(
@@ -26,7 +26,7 @@ function requireAllOrNone(sessions: Session[], field: 'label' | 'group'): void {
     );
 }
 
-function labelsOf({ epochs: { starts, duration }, label }: Session): (Label | undefined)[] {
+function labelsOf({ epochs: { starts, duration }, label }: EpochedRecording): (Label | undefined)[] {
   return Array.from(starts, (start) => (typeof label === 'function' ? label(start, start + duration) : label));
 }
 
@@ -40,7 +40,7 @@ function columnOrder(features: readonly string[], wanted: readonly string[], ind
 }
 
 /** What would let a classifier tell the recordings apart by how they were made. */
-function mismatches(sessions: Session[]): string[] {
+function mismatches(sessions: EpochedRecording[]): string[] {
   const differ = (property: (epochs: Epochs) => unknown): boolean =>
     new Set(sessions.map(({ epochs }) => property(epochs))).size > 1;
   return [
@@ -54,11 +54,12 @@ function mismatches(sessions: Session[]): string[] {
 
 /** A data set with a row for each epoch, and a column for each feature of each channel. */
 export function epochDataset(
-  recordings: readonly (Session & Required<Pick<Session, 'label'>>)[],
+  recordings: readonly (EpochedRecording & Required<Pick<EpochedRecording, 'label'>>)[],
   options?: FeatureOptions,
-): LabelledDataset;
-export function epochDataset(recordings: readonly Session[], options?: FeatureOptions): Dataset;
-export function epochDataset(recordings: readonly Session[], options: FeatureOptions = {}): Dataset {
+): LabeledDataset;
+/** The same for recordings without labels. */
+export function epochDataset(recordings: readonly EpochedRecording[], options?: FeatureOptions): Dataset;
+export function epochDataset(recordings: readonly EpochedRecording[], options: FeatureOptions = {}): Dataset {
   if (!Array.isArray(recordings) || recordings.length === 0)
     throw new TypeError(`epochDataset: expected a list of { epochs, label, group }, got ${describe(recordings)}.`);
   const sessions = recordings.map((given, index) => readOptions(`epochDataset: recording ${index + 1}`, given, RULES));

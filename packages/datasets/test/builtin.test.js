@@ -39,5 +39,5 @@ test('each data set says where it comes from, and on what terms', async () => {
   const { train } = await mnist({ trainSize: 1, testSize: 0 });
   const text = expect.stringMatching(/\w{4}/);
   for (const { credit } of [await sunspots(), await co2(), await elNino(), train])
-    expect(credit).toEqual({ source: text, licence: text, citation: text });
+    expect(credit).toEqual({ source: text, license: text, citation: text });
 });

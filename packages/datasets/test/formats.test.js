@@ -193,7 +193,7 @@ test('what is past a limit is refused unread', async () => {
   const packed = gzipSync(Buffer.alloc(3e6), { level: 0 });
   packed.writeUInt32LE(3e9, packed.length - 4);
   await expect(readSeries(write('huge.gz', packed))).rejects.toThrow('unpacks to 3000 MB, and the limit is 2000 MB');
-  const book = Buffer.from(zipSync({ 'xl/workbook.xml': [new Uint8Array(1e6), { level: 0 }] }));
+  const book = Buffer.from(zipSync({ 'xl/workbook.xml': new Uint8Array(1e6) }));
   book.writeUInt32LE(9e8, book.indexOf('PK\x01\x02') + 24);
   await expect(readSeries(write('huge.xlsx', book))).rejects.toThrow('the limit is 500 MB');
   await expect(readSeries(write('wide.csv', `${'1,'.repeat(1e5)}1\n`))).rejects.toThrow('it has 100001 columns');

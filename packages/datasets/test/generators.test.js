@@ -20,7 +20,7 @@ test('signs are those of their inputs', () => {
 });
 
 test('a noisy function has the noise that was asked for', () => {
-  const { x, y } = noisyFunction(Math.sin, { size: 5000, range: [-2, 1], noise: 0.3 });
+  const { x, y } = noisyFunction(Math.sin, { size: 5000, range: [-2, 1], noiseStd: 0.3 });
   expect(Math.hypot(...y.data.map((value, row) => value - Math.sin(x.data[row]))) / Math.sqrt(5000)).toBeCloseTo(
     0.3,
     1,
@@ -30,21 +30,21 @@ test('a noisy function has the noise that was asked for', () => {
 });
 
 test('moons without noise lie on their two circles', () => {
-  const { x, labels } = moons({ size: 20, noise: 0 });
+  const { x, labels } = moons({ size: 20, noiseStd: 0 });
   expect(x.toArray().map(([u, v], row) => Math.hypot(u - labels[row], v - labels[row] / 2))).toAgreeWith(
     Array(20).fill(1),
   );
 });
 
-test.each([0, 0.7, 30])('the exponential process with noise %f has its covariance', (noise) => {
-  expect(exponentialProcess({ lengthScale: 4, variance: 2, noise }).autocovariance({ lags: 3 })).toAgreeWith(
-    [0, 1, 2, 3].map((lag) => 2 * Math.exp(-lag / 4) + (lag === 0 ? noise ** 2 : 0)),
+test.each([0, 0.7, 30])('the exponential process with noise %f has its covariance', (noiseStd) => {
+  expect(exponentialProcess({ lengthScale: 4, variance: 2, noiseStd }).autocovariance({ lags: 3 })).toAgreeWith(
+    [0, 1, 2, 3].map((lag) => 2 * Math.exp(-lag / 4) + (lag === 0 ? noiseStd ** 2 : 0)),
     1e-12,
   );
 });
 
 test('tones have their periods and amplitudes', () => {
-  const tide = tones({ periods: [12, 3], amplitudes: [2, 1], noise: 0, fs: 2, length: 2400 });
+  const tide = tones({ periods: [12, 3], amplitudes: [2, 1], noiseStd: 0, fs: 2, length: 2400 });
   expect(spectralPower(tide, { frequency: [0.08, 0.09] })).toBeCloseTo(2, 2);
   expect(spectralPower(tide)).toBeCloseTo(2.5, 10);
   expect(() => tones({ periods: [2] })).toThrow('exceed two samples');

@@ -69,6 +69,15 @@ test('counters, identifiers, dates and remarks are left out, with a warning each
   expect([features, warnings.length]).toEqual([['v'], 5]);
 });
 
+test('totals and notes under a table are left out, but a category that is called total stays', async () => {
+  const { x, warnings } = await read(`${PEOPLE}Total,248,,\n\nSource: the clinic\n`, { target: 4, group: 1 });
+  expect([x.shape[0], warnings]).toEqual([
+    4,
+    ["The last 2 rows, from 'Total 248' on, were left out as totals or notes."],
+  ]);
+  expect((await read('who,v\nmen,1\ntotal,3\nmen,2\ntotal,5\n')).x.shape[0]).toBe(4);
+});
+
 test('rows with missing values are refused, or dropped on request', async () => {
   const text = PEOPLE.replace('62', 'NA').replace('70', '-9');
   await expect(read(text, { target: 4 })).rejects.toThrow("line 3: 'NA' in the column 'age' is a missing value");
@@ -90,7 +99,7 @@ test.each([
   [PEOPLE, { target: 4, features: ['age', 'diagnosis'] }, "'diagnosis' is the target"],
   [PEOPLE, { shape: [3] }, 'do not fill the shape [3]'],
   ['who,age\nA,1\n\nB,unknown\nC,2\nD,3\nE,4\nF,5\n', {}, "line 4: 'unknown'"],
-  [`${PEOPLE}Total,248,,\n`, {}, "line 6: 'Total'"],
+  [`${PEOPLE}Smith,,left,ill\n`, {}, "line 6: '' in the column 'age' is a missing value"],
   ['mass,y\n12 kg,0\n15 kg,1\n', {}, "line 2: '12 kg' in the column 'mass' is a number with a sign or unit"],
   [Buffer.from('v,y\n1,sain\n2,âgé\n', 'latin1'), { target: 2 }, 'line 3'],
 ])('table %# is refused with its cause', async (text, options, cause) => {

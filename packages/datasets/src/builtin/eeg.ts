@@ -1,5 +1,5 @@
 import { is, readOptions } from '@bochner/numerics';
-import { type Credit, dataset, type LabelledDataset } from '../dataset.js';
+import { type Credit, dataset, type LabeledDataset } from '../dataset.js';
 import { numberRows } from './number-rows.js';
 import { outsideText } from './outside-data.js';
 
@@ -14,9 +14,11 @@ const TABLES = {
   sampleEntropy: ['Sample_Entropy', '8ec7988c44adcc4e070a8c063add6a1bde99e24aa4e9aa9cfa55fc4ada687121'],
 };
 
+/** Which of the five tables of `eegAlzheimer`. */
 export type EegFeature = keyof typeof TABLES;
 
-export interface EegTable extends LabelledDataset {
+/** One of the tables of `eegAlzheimer`. */
+export interface EegTable extends LabeledDataset {
   /** The inferred person of each epoch, from 1 to 20. */
   groups: readonly number[];
 }
@@ -27,7 +29,7 @@ const ROWS_PER_PERSON = [25, 25, 10, 33, 22, 21, 18, 38, 10, 10, 19, 39, 28, 28,
 const CREDIT: Credit = {
   source:
     'github.com/KrishnaRoman/Deep-Gaussian-Processes. Features by Martínez-Arias et al. (2020), from the recordings at osf.io/jbysn',
-  licence: 'None stated',
+  license: 'None stated',
   citation:
     'Román, Cumbicus, Infante and Fonseca-Delgado (2022). Revista de Matemática: Teoría y Aplicaciones 29(2), 289–312.',
 };

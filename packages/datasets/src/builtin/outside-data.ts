@@ -1,8 +1,7 @@
 // Data that may not ship with the package: read from the user's folder or the cache, or else downloaded once.
-import { createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { homeFolder } from '@bochner/numerics/node';
+import { homeFolder, removeAbandonedWrites, writeAtomically } from '@bochner/numerics/node';
 
 export interface OutsideFile {
   /** Its place under `BOCHNER_DATA`, the cache and `BOCHNER_MIRROR`. */
@@ -17,6 +16,7 @@ const MAX_BYTES = 2 ** 24;
 
 /** Line ends do not count, since git changes them in a clone on Windows. */
 function isIntact(text: string, { sha256 }: OutsideFile): boolean {
+  const { createHash } = process.getBuiltinModule('node:crypto');
   return createHash('sha256').update(text.replaceAll('\r\n', '\n')).digest('hex') === sha256;
 }
 
@@ -46,9 +46,9 @@ async function download(url: string, file: OutsideFile): Promise<string> {
 
 /** Each writer renames a whole file of its own into place, so several processes may do this at once. */
 async function keep(path: string, text: string): Promise<void> {
-  const { default: writeFile } = await import('write-file-atomic');
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, text);
+  removeAbandonedWrites(dirname(path));
+  writeAtomically(path, text);
 }
 
 /** The text of `file`, checked against its checksum wherever it comes from. */

@@ -27,7 +27,7 @@ export async function sunspots(): Promise<CreditedSeries> {
     { start, name: 'Sunspot number' },
     {
       source: 'US National Geophysical Data Center, as shipped with statsmodels',
-      licence: PUBLIC_DOMAIN,
+      license: PUBLIC_DOMAIN,
       citation: 'US National Geophysical Data Center. Yearly sunspot numbers, 1700–2008.',
     },
   );
@@ -41,7 +41,7 @@ export async function co2(): Promise<CreditedSeries> {
     { fs: fs * DAYS_PER_YEAR, start: 1958 + 87 / DAYS_PER_YEAR, unit: 'ppm', name: 'CO₂' },
     {
       source: 'Mauna Loa Observatory, Scripps Institution of Oceanography, as shipped with statsmodels',
-      licence: PUBLIC_DOMAIN,
+      license: PUBLIC_DOMAIN,
       citation:
         'Keeling and Whorf (2004). Atmospheric CO₂ concentrations derived from flask air samples at sites in the SIO network. Carbon Dioxide Information Analysis Center.',
     },
@@ -56,7 +56,7 @@ export async function elNino(): Promise<CreditedSeries> {
     { fs: 12, start: years[0][0], unit: '°C', name: 'Sea surface temperature' },
     {
       source: 'US National Oceanic and Atmospheric Administration, as shipped with statsmodels',
-      licence: PUBLIC_DOMAIN,
+      license: PUBLIC_DOMAIN,
       citation: 'NOAA National Weather Service. ERSST.V3B data set, Niño 1+2.',
     },
   );

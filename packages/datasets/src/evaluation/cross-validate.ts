@@ -10,9 +10,10 @@ import {
 } from '@bochner/numerics';
 import { type DatasetOf, type DatasetParts, pickLabels, toDataset } from '../dataset.js';
 import { type Plan, planOf, type SplitsOptions } from './plan.js';
-import { isModel, type Model, type Predictions, predictionsOf } from './predictions.js';
+import { isPredictor, type Predictor, type Predictions, predictionsOf } from './predictions.js';
 import { type Measures, measuresOf } from './score.js';
 import { splitAt } from './split.js';
+import { distinct } from './units.js';
 
 /** Its own scores are those of all held-out predictions together. */
 export interface CrossValidation extends Result<'crossValidation'>, Measures {
@@ -27,6 +28,15 @@ export interface CrossValidation extends Result<'crossValidation'>, Measures {
 
 // A model's warning may quote a figure that differs from split to split.
 const MOST_WARNINGS = 3;
+// All are kept, and their labels would fill the heap.
+const MAX_PREDICTIONS = 5e7;
+
+// Many times quicker than flat().
+function joined(parts: Label[][]): Label[] {
+  const whole: Label[] = [];
+  for (const part of parts) for (let row = 0; row < part.length; row++) whole.push(part[row]);
+  return whole;
+}
 
 function stacked(parts: (NDArray | undefined)[]): NDArray | undefined {
   if (!parts.every((part) => part !== undefined)) return undefined;
@@ -41,7 +51,7 @@ function stacked(parts: (NDArray | undefined)[]): NDArray | undefined {
  */
 export function crossValidate<Parts extends DatasetParts>(
   data: Parts,
-  fit: (train: DatasetOf<Parts>, index: number) => Model,
+  fit: (train: DatasetOf<Parts>, index: number) => Predictor,
   options: SplitsOptions = {},
 ): CrossValidation {
   const whole = toDataset('crossValidate', data);
@@ -49,12 +59,16 @@ export function crossValidate<Parts extends DatasetParts>(
     throw new TypeError(`crossValidate: fit must be a function from training data to a model, got ${describe(fit)}.`);
   if (whole.y.data.length === 0) throw new RangeError('crossValidate: the data have neither labels nor y to score on.');
   const plan = planOf('crossValidate', whole, options);
+  if (plan.tested > MAX_PREDICTIONS)
+    throw new RangeError(
+      `crossValidate: these splits make ${plan.tested} predictions, and the limit is ${MAX_PREDICTIONS / 1e6} million. Use fewer repeats.`,
+    );
   const [ofSplits, ofModels] = [new Set<string>(), new Set<string>()];
   const results = withProgress('Cross-validating', (report) =>
     Array.from({ length: plan.count }, (_, index) => {
       report(index / plan.count);
       const { train, test, rows, warnings: doubts } = splitAt(whole, plan, index);
-      let model: Model;
+      let model: Predictor;
       try {
         model = fit(train as DatasetOf<Parts>, index);
       } catch (cause) {
@@ -63,22 +77,23 @@ export function crossValidate<Parts extends DatasetParts>(
         const where = `crossValidate: the fit failed in split ${index + 1} of ${plan.count}.`;
         throw new RangeError([where, ...own, cause.message].join(' '), { cause });
       }
-      if (!isModel(model))
+      if (!isPredictor(model))
         throw new TypeError(
           `crossValidate: fit must return a model with predict, or a function, got ${describe(model)}.`,
         );
       for (const doubt of doubts) ofSplits.add(doubt);
       for (const warning of (model as Partial<Result>).warnings ?? []) ofModels.add(warning);
       const { data: scored, predictions } = predictionsOf('crossValidate', test, model);
-      const fold = { ...measuresOf(scored, predictions), groups: test.groups && [...new Set(test.groups)] };
+      const fold = { ...measuresOf(scored, predictions), groups: test.groups && [...distinct(test.groups)] };
       return { rows: rows.test, predictions, fold };
     }),
   );
   const all = results.map(({ predictions }) => predictions);
-  const rows = Int32Array.from(results.flatMap((result) => Array.from(result.rows)));
+  const rows = new Int32Array(results.reduce((total, result) => total + result.rows.length, 0));
+  results.reduce((offset, result) => (rows.set(result.rows, offset), offset + result.rows.length), 0);
   const heldOut = {
     rows,
-    labels: all.every(({ labels }) => labels) ? all.flatMap(({ labels }) => labels!) : undefined,
+    labels: all.every(({ labels }) => labels) ? joined(all.map(({ labels }) => labels!)) : undefined,
     probabilities: stacked(all.map(({ probabilities }) => probabilities)),
     mean: stacked(all.map(({ mean }) => mean)),
     std: stacked(all.map(({ std }) => std)),

@@ -1,18 +1,18 @@
 // The usual scores, as scikit-learn defines them.
 import {
   argsort,
+  block,
   blockOf,
   type Label,
   mean,
   type NDArray,
   rowOf,
-  squaredDistance,
   sum,
-  tabulate,
   transpose,
   zeros,
 } from '@bochner/numerics';
 
+/** The scores of predicted labels. */
 export interface LabelScores {
   accuracy: number;
   /** The mean recall of the classes that occur. */
@@ -25,6 +25,7 @@ export interface LabelScores {
   confusion: NDArray;
 }
 
+/** The scores of predicted probabilities. */
 export interface ProbabilityScores {
   logLoss: number;
   /** The squared error of the probabilities, summed over the classes, and halved if there are two. */
@@ -41,6 +42,9 @@ export interface ValueScores {
   /** Of the outputs that vary. Absent if none does. */
   r2?: number;
 }
+
+// A smaller sum of squares has lost digits.
+const LEAST_SQUARES = 1e-290;
 
 function average(values: number[]): number | undefined {
   return values.length > 0 ? mean(Float64Array.from(values)) : undefined;
@@ -91,34 +95,51 @@ function areaUnderRoc(ranking: Float64Array, truth: Int32Array, place: number): 
 
 export function probabilityScores(truth: Int32Array, probabilities: NDArray): ProbabilityScores {
   const { data, rows, columns } = blockOf(probabilities);
-  const ofTruth = tabulate(rows, (row) => data[row * columns + truth[row]]);
-  const errors = data.slice();
-  truth.forEach((place, row) => (errors[row * columns + place] -= 1));
+  const counts = new Int32Array(columns);
+  let [logs, squares] = [0, 0];
+  for (let row = 0; row < rows; row++) {
+    counts[truth[row]]++;
+    logs -= Math.log(Math.max(data[row * columns + truth[row]], Number.EPSILON));
+    for (let column = 0; column < columns; column++)
+      squares += (data[row * columns + column] - Number(column === truth[row])) ** 2;
+  }
   const byClass = transpose(blockOf(probabilities));
-  const present = [...new Set(truth)];
+  const present = [...counts.keys()].filter((place) => counts[place] > 0);
   return {
-    logLoss: -mean(ofTruth.map((probability) => Math.log(Math.max(probability, Number.EPSILON)))),
-    brier: sum(errors.map((error) => error * error)) / rows / (columns === 2 ? 2 : 1),
+    logLoss: logs / rows,
+    brier: squares / rows / (columns === 2 ? 2 : 1),
     auc: average(present.length < 2 ? [] : present.map((place) => areaUnderRoc(rowOf(byClass, place), truth, place))),
   };
 }
 
+function scoresOfOutput(wanted: Float64Array, got: Float64Array): Omit<ValueScores, 'rmse'> {
+  const [centre, first, { length }] = [mean(wanted), wanted[0], wanted];
+  let [squares, sizes, variation, change] = [0, 0, 0, 0];
+  for (let row = 0; row < length; row++) {
+    const value = wanted[row];
+    const error = value - got[row];
+    squares += error * error;
+    sizes += Math.abs(error);
+    variation += (value - centre) ** 2;
+    change += Math.abs(value - first);
+  }
+  const isLost = (total: number, size: number): boolean => size > 0 && !(total > LEAST_SQUARES && total < Infinity);
+  if (isLost(squares, sizes) || isLost(variation, change))
+    throw new RangeError('score: the targets or their errors are too large or too small to square. Change their unit.');
+  return { mse: squares / length, mae: sizes / length, r2: change > 0 ? 1 - squares / variation : undefined };
+}
+
 export function valueScores(truth: NDArray, predicted: NDArray): ValueScores {
-  const [wanted, got] = [transpose(blockOf(truth)), transpose(blockOf(predicted))];
-  const errors = tabulate(
-    wanted.rows,
-    (output) => squaredDistance(rowOf(wanted, output), rowOf(got, output)) / wanted.columns,
+  const [wanted, got] = [truth, predicted]
+    .map(blockOf)
+    .map((all) => (all.columns > 1 ? transpose(all) : block(1, all.rows, all.data)));
+  const outputs = Array.from({ length: wanted.rows }, (_, output) =>
+    scoresOfOutput(rowOf(wanted, output), rowOf(got, output)),
   );
-  const explained = Array.from(errors, (error, output) => {
-    const values = rowOf(wanted, output);
-    if (values.every((value) => value === values[0])) return [];
-    const centre = mean(values);
-    return [1 - error / mean(values.map((value) => (value - centre) ** 2))];
-  });
   return {
-    mse: mean(errors),
-    rmse: mean(errors.map(Math.sqrt)),
-    mae: mean(truth.data.map((value, at) => Math.abs(value - predicted.data[at]))),
-    r2: average(explained.flat()),
+    mse: average(outputs.map(({ mse }) => mse))!,
+    rmse: average(outputs.map(({ mse }) => Math.sqrt(mse)))!,
+    mae: average(outputs.map(({ mae }) => mae))!,
+    r2: average(outputs.flatMap(({ r2 }) => r2 ?? [])),
   };
 }

@@ -1,7 +1,8 @@
 // Which rows go to which side.
 import { argsort, type Random, tabulate, timeSeriesFolds } from '@bochner/numerics';
-import { rowsOf, type Units } from './units.js';
+import { counting, rowsOf, type Units } from './units.js';
 
+/** The indices of the rows on each side. */
 export interface Partition {
   train: Int32Array;
   test: Int32Array;
@@ -12,11 +13,12 @@ export function mixedOrder({ sizes, strata, strataCount }: Units, source: Random
   const shuffled = source.permutation(sizes.length);
   if (strataCount === 1) return shuffled;
   const [totals, passed] = [new Float64Array(strataCount), new Float64Array(strataCount)];
-  sizes.forEach((size, unit) => (totals[strata[unit]] += size));
+  for (let unit = 0; unit < sizes.length; unit++) totals[strata[unit]] += sizes[unit];
   // Breaks the ties between strata of one size.
   const phases = tabulate(strataCount, () => 0.49 + 0.02 * source.uniform());
   const places = new Float64Array(sizes.length);
-  for (const unit of shuffled) {
+  for (let place = 0; place < shuffled.length; place++) {
+    const unit = shuffled[place];
     const stratum = strata[unit];
     places[unit] = (passed[stratum] + phases[stratum] * sizes[unit]) / totals[stratum];
     passed[stratum] += sizes[unit];
@@ -40,19 +42,21 @@ export function holdOut(units: Units, order: Int32Array, rows: { test: number; t
   const border = order.length - countFromEnd(units, order.subarray(1), rows.test);
   const first = rows.train === undefined ? 0 : border - countFromEnd(units, order.subarray(0, border), rows.train);
   const places = new Int32Array(order.length);
-  order.forEach((unit, place) => (places[unit] = place));
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
   return {
-    train: rowsOf(units, (unit) => places[unit] >= first && places[unit] < border),
-    test: rowsOf(units, (unit) => places[unit] >= border),
+    train: rowsOf(units, places, first, border),
+    test: rowsOf(units, places, border, order.length),
   };
 }
 
 /** The fold of each unit. Each in turn goes to the fold with the fewest rows of its stratum, and then of all. */
 export function dealFolds({ sizes, strata, strataCount }: Units, folds: number, source: Random): Int32Array {
   // Large units first balance the folds best. The noise lets repeats differ.
-  const order = argsort(tabulate(sizes.length, (unit) => -sizes[unit] * (1 + source.uniform())));
+  const keys = new Float64Array(sizes.length);
+  for (let unit = 0; unit < keys.length; unit++) keys[unit] = -sizes[unit] * (1 + source.uniform());
+  const order = argsort(keys);
   const members = Array.from({ length: strataCount }, (): number[] => []);
-  for (const unit of order) members[strata[unit]].push(unit);
+  for (let place = 0; place < order.length; place++) members[strata[order[place]]].push(order[place]);
   const [foldOf, totals] = [new Int32Array(sizes.length), new Float64Array(folds)];
   for (const stratum of members) {
     const own = new Float64Array(folds);
@@ -68,12 +72,14 @@ export function dealFolds({ sizes, strata, strataCount }: Units, folds: number, 
   return foldOf;
 }
 
-export function leaveOut(units: Units, isLeftOut: (unit: number) => boolean): Partition {
-  return { train: rowsOf(units, (unit) => !isLeftOut(unit)), test: rowsOf(units, isLeftOut) };
+/** Tests on the units of one fold. */
+export function leaveOut(units: Units, foldOf: Int32Array, fold: number): Partition {
+  return { train: rowsOf(units, foldOf, fold, fold + 1, false), test: rowsOf(units, foldOf, fold, fold + 1) };
 }
 
 /** Tests on one stretch of units, and trains on all before it. */
 export function expandingFold(units: Units, folds: number, fold: number): Partition {
   const { from, to } = timeSeriesFolds(units.sizes.length, folds)[fold];
-  return { train: rowsOf(units, (unit) => unit < from), test: rowsOf(units, (unit) => unit >= from && unit < to) };
+  const places = counting(units.sizes.length);
+  return { train: rowsOf(units, places, 0, from), test: rowsOf(units, places, from, to) };
 }

@@ -3,10 +3,12 @@ import { is, random, readOptions } from '@bochner/numerics';
 import type { Dataset } from '../dataset.js';
 import { dealFolds, expandingFold, holdOut, leaveOut, mixedOrder, type Partition } from './partitions.js';
 import { isScalingMethod, type ScalingMethod } from './scaling.js';
-import { type Units, unitsOf } from './units.js';
+import { counting, type Units, unitsOf } from './units.js';
 
+/** 'stratified' keeps the shares of the classes, 'random' does not, and 'time' tests on later rows than it trains on. */
 export type SplitMethod = 'stratified' | 'random' | 'time';
 
+/** How `split` divides a data set. */
 export interface SplitOptions {
   /** The share of the examples to test on, or their number. Default 0.2. Whole groups make it approximate. */
   test?: number;
@@ -20,6 +22,7 @@ export interface SplitOptions {
   gap?: number;
   /** Scales both parts by what is learnt from the training part alone. Default: no scaling. */
   scale?: ScalingMethod;
+  /** Default 0. */
   seed?: number;
 }
 
@@ -60,10 +63,12 @@ export interface Plan {
   grouped: boolean;
   scale?: ScalingMethod;
   count: number;
+  /** About how many rows all the splits together test on. */
+  tested: number;
   partition(index: number): Partition;
 }
 
-type Partitions = Pick<Plan, 'count' | 'partition'>;
+type Partitions = Pick<Plan, 'count' | 'partition'> & { tested?: number };
 
 function conflictIn({ labels }: Dataset, { test, train, folds, repeats, method, gap }: Settings): string | false {
   return (
@@ -101,9 +106,10 @@ function heldOut(caller: string, units: Units, { method, repeats, seed, gap, ...
     );
   }
   const order = (repeat: number): Int32Array =>
-    method === 'time' ? units.sizes.map((_, unit) => unit) : mixedOrder(units, random(seed, repeat));
+    method === 'time' ? counting(units.sizes.length) : mixedOrder(units, random(seed, repeat));
   return {
     count: repeats,
+    tested: repeats * test,
     partition: (repeat) => holdOut(units, order(repeat), { test, train: train && train + gap }),
   };
 }
@@ -117,15 +123,14 @@ function folded(caller: string, units: Units, { method, repeats, seed, folds: wa
     throw new RangeError(`${caller}: ${available} ${noun} are too few for ${folds} folds. Set folds to 'each'.`);
   }
   if (method === 'time') return { count: folds, partition: (fold) => expandingFold(units, folds, fold) };
-  if (wanted === 'each') return { count: folds, partition: (fold) => leaveOut(units, (unit) => unit === fold) };
+  if (wanted === 'each') return { count: folds, partition: (fold) => leaveOut(units, counting(folds), fold) };
   let dealt: { repeat: number; foldOf: Int32Array } | undefined;
   return {
     count: folds * repeats,
     partition(index) {
       const repeat = Math.floor(index / folds);
       if (dealt?.repeat !== repeat) dealt = { repeat, foldOf: dealFolds(units, folds, random(seed, repeat)) };
-      const { foldOf } = dealt;
-      return leaveOut(units, (unit) => foldOf[unit] === index % folds);
+      return leaveOut(units, dealt.foldOf, index % folds);
     },
   };
 }
@@ -138,12 +143,13 @@ export function planOf(caller: string, data: Dataset, options: SplitsOptions): P
   const units = unitsOf(data, groups, method === 'stratified');
   const problem = conflictIn(data, settings) || objectionTo(units, groups !== undefined, settings);
   if (problem) throw new RangeError(`${caller}: ${problem}`);
-  const { count, partition } = ((settings.test ?? settings.train) ? heldOut : folded)(caller, units, settings);
+  const { count, partition, tested } = ((settings.test ?? settings.train) ? heldOut : folded)(caller, units, settings);
   return {
     method: settings.folds === 'each' && method !== 'time' ? 'leaveOneOut' : method,
     grouped: groups !== undefined,
     scale,
     count,
+    tested: tested ?? settings.repeats * units.ofRow.length,
     partition(index) {
       const { train, test } = partition(index);
       if (train.length <= gap) throw new RangeError(`${caller}: a gap of ${gap} leaves nothing to train on.`);

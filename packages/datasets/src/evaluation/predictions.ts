@@ -1,6 +1,5 @@
 // The many forms that a model's answer takes, brought to one.
 import {
-  argmax,
   type ArrayInput,
   blockOf,
   classesOf,
@@ -9,12 +8,13 @@ import {
   isList,
   type Label,
   NDArray,
+  pickRows,
   rowOf,
-  sum,
   toExamples,
   zeros,
 } from '@bochner/numerics';
 import { classIndices, type Dataset, toLabels } from '../dataset.js';
+import { distinct } from './units.js';
 
 interface Fields {
   labels?: ArrayLike<Label>;
@@ -26,11 +26,17 @@ interface Fields {
   std?: ArrayInput;
 }
 
-/** What a `predict` returns, or a plain list of labels, or outputs with one example a row. */
-export type Answer = Fields | ArrayLike<Label> | ArrayInput;
+interface Flow {
+  kind: 'flow';
+  testOutputs?: NDArray;
+}
+
+/** What a `predict` returns, a plain list of labels, outputs with one example a row, or a flow at its last time. */
+export type PredictionInput = Fields | ArrayLike<Label> | ArrayInput | Flow;
 
 /** A fitted classifier or regression, or a function from inputs to an answer. */
-export type Model = { predict(x: Examples): Answer; classes?: readonly Label[] } | ((x: Examples) => Answer);
+export type Predictor =
+  { predict(x: Examples): PredictionInput; classes?: readonly Label[] } | ((x: Examples) => PredictionInput);
 
 /** What was predicted, one example a row. The columns of `probabilities` are the classes of the data. */
 export interface Predictions {
@@ -40,15 +46,21 @@ export interface Predictions {
   std?: NDArray;
 }
 
-export function isModel(value: unknown): value is Model {
+export function isPredictor(value: unknown): value is Predictor {
   return typeof value === 'function' || typeof (value as { predict?: unknown })?.predict === 'function';
 }
 
-function fieldsOf(caller: string, answer: Answer, data: Dataset): Fields {
+function lastOutputs(caller: string, { testOutputs }: Flow): NDArray {
+  if (!testOutputs) throw new RangeError(`${caller}: this flow has no test outputs. Give it the option test.`);
+  return pickRows(testOutputs, [testOutputs.shape[0] - 1]);
+}
+
+function fieldsOf(caller: string, answer: PredictionInput, data: Dataset): Fields {
   if (typeof answer === 'object' && answer !== null) {
     if (isList(answer))
       return data.labels && !isList(answer[0]) ? { labels: answer as Label[] } : { mean: answer as ArrayInput };
-    if ('shape' in answer || 'to1DArray' in answer) return { mean: answer };
+    if ((answer as Flow).kind === 'flow') return { mean: lastOutputs(caller, answer as Flow) };
+    if ('shape' in answer || 'to1DArray' in answer) return { mean: answer as ArrayInput };
     const { labels, probabilities, mean } = answer as Fields;
     if (labels ?? probabilities ?? mean) return answer as Fields;
   }
@@ -59,7 +71,9 @@ function fieldsOf(caller: string, answer: Answer, data: Dataset): Fields {
 
 function rowsFor(name: string, input: ArrayInput, count: number, columns: number): NDArray {
   const { data, shape } = toExamples(name, input);
-  if (shape[0] === count && data.length === count * columns) return new NDArray(data, [count, columns]);
+  // A flow to one time has a first axis of length 1.
+  if ((shape[0] === count || (shape[0] === 1 && shape[1] === count)) && data.length === count * columns)
+    return new NDArray(data, [count, columns]);
   throw new RangeError(`${name} must have the shape [${count}, ${columns}], got [${shape.join(', ')}].`);
 }
 
@@ -70,13 +84,16 @@ function alignedProbabilities(caller: string, input: ArrayInput, data: Dataset, 
   const places = classIndices(caller, own, classes);
   const aligned = zeros([count, classes.length]);
   for (let row = 0; row < count; row++) {
-    const values = rowOf(given, row);
-    if (Math.abs(sum(values) - 1) > 1e-4 || values.some((value) => value < 0))
+    let total = 0;
+    for (let column = 0; column < own.length; column++) {
+      const value = given.data[row * own.length + column];
+      aligned.data[row * classes.length + places[column]] = value;
+      total += value < 0 ? Infinity : value;
+    }
+    if (Math.abs(total - 1) > 1e-4)
       throw new RangeError(
-        `${caller}: probabilities must be at least 0 and sum to 1, but row ${row} is ${describe(values)}.`,
+        `${caller}: probabilities must be at least 0 and sum to 1, but row ${row} is ${describe(rowOf(given, row))}.`,
       );
-    for (let column = 0; column < own.length; column++)
-      aligned.data[row * classes.length + places[column]] = values[column];
   }
   return aligned;
 }
@@ -84,7 +101,7 @@ function alignedProbabilities(caller: string, input: ArrayInput, data: Dataset, 
 function checkedLabels(caller: string, given: ArrayLike<Label>, { labels, classes }: Dataset): Label[] {
   const predicted = toLabels(`${caller}: the predicted labels`, given, labels!.length);
   const [known, types] = [new Set(classes), new Set(classes!.map((label) => typeof label))];
-  const alien = predicted.find(
+  const alien = [...distinct(predicted)].find(
     (label) =>
       !known.has(label) && (!types.has(typeof label) || (typeof label === 'number' && !Number.isInteger(label))),
   );
@@ -94,13 +111,29 @@ function checkedLabels(caller: string, given: ArrayLike<Label>, { labels, classe
   );
 }
 
+/** For each row, the class with the first largest value. */
+function likeliest(ranking: NDArray, classes: readonly Label[]): Label[] {
+  const { data, rows, columns } = blockOf(ranking);
+  const labels = new Array<Label>(rows);
+  for (let row = 0, at = 0; row < rows; row++, at += columns) {
+    let best = 0;
+    for (let column = 1; column < columns; column++) if (data[at + column] > data[at + best]) best = column;
+    labels[row] = classes[best];
+  }
+  return labels;
+}
+
 /** `data` with any further classes that the model knows, and what the model or the answer predicts for it. */
 export function predictionsOf(
   caller: string,
   given: Dataset,
-  source: Model | Answer,
+  source: Predictor | PredictionInput,
 ): { data: Dataset; predictions: Predictions } {
-  const answer = !isModel(source) ? source : typeof source === 'function' ? source(given.x) : source.predict(given.x);
+  const answer = !isPredictor(source)
+    ? source
+    : typeof source === 'function'
+      ? source(given.x)
+      : source.predict(given.x);
   const fields = fieldsOf(caller, answer, given);
   const [count, outputs] = [given.x.shape[0], blockOf(given.y).columns];
   const [mean, std] = (['mean', 'std'] as const).map(
@@ -111,12 +144,13 @@ export function predictionsOf(
     throw new RangeError(`${caller}: the prediction is of classes, but the data have no labels.`);
   }
   const own = fields.classes ?? (source as Fields).classes ?? given.classes;
-  const further = classesOf(own).filter((label) => !given.classes!.includes(label));
+  const known = new Set(given.classes);
+  const further = classesOf(own).filter((label) => !known.has(label));
   const data = { ...given, classes: [...given.classes, ...further] };
   const probabilities = fields.probabilities && alignedProbabilities(caller, fields.probabilities, data, own);
   const ranking = probabilities ?? (outputs === given.classes.length ? mean : undefined);
   const labels = fields.labels
     ? checkedLabels(caller, fields.labels, data)
-    : ranking && Array.from({ length: count }, (_, row) => data.classes[argmax(rowOf(blockOf(ranking), row))]);
+    : ranking && likeliest(ranking, data.classes);
   return { data, predictions: { labels, probabilities, mean, std } };
 }

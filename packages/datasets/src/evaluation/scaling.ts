@@ -3,13 +3,12 @@ import {
   type ArrayInput,
   blockOf,
   describe,
-  dot,
   Examples,
   is,
+  type NDArray,
   readOptions,
   type Result,
   resultOf,
-  rowOf,
   toExamples,
 } from '@bochner/numerics';
 
@@ -28,10 +27,12 @@ export interface Scaling extends Result<'scaling'> {
 
 export const isScalingMethod = is.oneOf<ScalingMethod>(['standard', 'range', 'sphere']);
 
-/** Learns a scaling from the training inputs `x`. A constant column is only shifted. The default `method` is 'standard'. */
-export function fitScaling(x: ArrayInput, options: { method?: ScalingMethod } = {}): Scaling {
-  const { method } = readOptions('fitScaling', options, { method: isScalingMethod.or('standard') });
-  const { data, rows, columns } = blockOf(toExamples('fitScaling: x', x));
+// The squares of less lose digits.
+const LEAST_SPREAD = 1e-150;
+
+/** Of finite `x`. */
+export function scalingOf(x: NDArray, method: ScalingMethod): Scaling {
+  const { data, rows, columns } = blockOf(x);
   const [low, high] = [data.slice(0, columns), data.slice(0, columns)];
   const [centre, squares] = [new Float64Array(columns), new Float64Array(columns)];
   // Welford's update, which a large offset does not spoil.
@@ -49,35 +50,50 @@ export function fitScaling(x: ArrayInput, options: { method?: ScalingMethod } = 
   const spread = squares.map((total, column) => {
     const range = high[column] - low[column];
     // Values that differ by rounding alone are constant.
-    if (range <= 4 * Number.EPSILON * Math.abs(centre[column])) return 1;
+    if (range < Infinity && range <= 4 * Number.EPSILON * Math.abs(centre[column])) return 1;
     return method === 'range' ? range : Math.sqrt(total / rows);
   });
-  const bad = spread.findIndex((value) => !(value > 0 && value < Infinity));
+  const bad = spread.findIndex((value) => !(value > (method === 'range' ? 0 : LEAST_SPREAD) && value < Infinity));
   if (bad >= 0)
     throw new RangeError(`fitScaling: column ${bad} of x is too large or too small to square. Change its unit.`);
   return { ...resultOf('scaling'), method, offset: method === 'range' ? low : centre, spread };
+}
+
+/** Learns a scaling from the training inputs `x`. A constant column is only shifted. The default `method` is 'standard'. */
+export function fitScaling(x: ArrayInput, options: { method?: ScalingMethod } = {}): Scaling {
+  const { method } = readOptions('fitScaling', options, { method: isScalingMethod.or('standard') });
+  return scalingOf(toExamples('fitScaling: x', x), method);
+}
+
+/** `into` may be the values of `x` themselves. */
+export function scaleInto(into: Float64Array, x: NDArray, { method, offset, spread }: Scaling): void {
+  const { data, rows, columns } = blockOf(x);
+  for (let row = 0, at = 0; row < rows; row++, at += columns) {
+    let squares = 0;
+    for (let column = 0; column < columns; column++) {
+      const value = (data[at + column] - offset[column]) / spread[column];
+      into[at + column] = value;
+      squares += value * value;
+    }
+    if (!(squares < Infinity))
+      throw new RangeError(
+        `applyScaling: row ${row} of x is too large for this scaling. Give it the unit of the training inputs.`,
+      );
+    if (method !== 'sphere') continue;
+    const stretch = Math.sqrt(columns / (squares || 1));
+    for (let column = 0; column < columns; column++) into[at + column] *= stretch;
+  }
 }
 
 /** A copy of `x`, scaled as the training inputs were. */
 export function applyScaling(x: ArrayInput, scaling: Scaling): Examples {
   if (scaling?.kind !== 'scaling')
     throw new TypeError(`applyScaling: expected the scaling of fitScaling or split, got ${describe(scaling)}.`);
-  const { method, offset, spread } = scaling;
   const inputs = toExamples('applyScaling: x', x);
-  const { data, rows, columns } = blockOf(inputs);
-  if (columns !== offset.length)
-    throw new RangeError(
-      `applyScaling: the scaling is for ${offset.length} columns, got ${columns}. Give one example a row.`,
-    );
-  const scaled = new Examples(allocate(data.length), inputs.shape, inputs.labels);
-  const target = blockOf(scaled);
-  for (let row = 0; row < rows; row++) {
-    const values = rowOf(target, row);
-    for (let column = 0; column < columns; column++)
-      values[column] = (data[row * columns + column] - offset[column]) / spread[column];
-    if (method !== 'sphere') continue;
-    const stretch = Math.sqrt(columns / (dot(values, values) || 1));
-    for (let column = 0; column < columns; column++) values[column] *= stretch;
-  }
+  const [{ columns }, { length }] = [blockOf(inputs), scaling.offset];
+  if (columns !== length)
+    throw new RangeError(`applyScaling: the scaling is for ${length} columns, got ${columns}. Give one example a row.`);
+  const scaled = new Examples(allocate(inputs.data.length), inputs.shape, inputs.labels);
+  scaleInto(scaled.data, inputs, scaling);
   return scaled;
 }

@@ -8,7 +8,8 @@ import {
   type ValueScores,
   valueScores,
 } from './measures.js';
-import { type Answer, isModel, type Model, type Predictions, predictionsOf } from './predictions.js';
+import { type PredictionInput, isPredictor, type Predictor, type Predictions, predictionsOf } from './predictions.js';
+import { distinct } from './units.js';
 
 /** The scores that the prediction allows: of its labels, of its probabilities and of its values. */
 export interface Measures extends Partial<LabelScores & ProbabilityScores & ValueScores> {
@@ -16,13 +17,14 @@ export interface Measures extends Partial<LabelScores & ProbabilityScores & Valu
   count: number;
 }
 
+/** What `score` gives. A score that is undefined, such as `auc` on one class, is absent. */
 export interface Scores extends Result<'scores'>, Measures {}
 
 export function measuresOf(data: Pick<Dataset, 'y' | 'labels' | 'classes'>, predictions: Predictions): Measures {
   const { labels, probabilities, mean } = predictions;
   const measures = { count: data.y.shape[0], ...(mean && valueScores(data.y, mean)) };
   if (!labels) return measures;
-  const classes = [...new Set([...data.classes!, ...classesOf(labels)])];
+  const classes = [...new Set([...data.classes!, ...classesOf(distinct(labels))])];
   const truth = classIndices('score', data.labels!, classes);
   return {
     ...measures,
@@ -31,12 +33,20 @@ export function measuresOf(data: Pick<Dataset, 'y' | 'labels' | 'classes'>, pred
   };
 }
 
-/** How well a fitted model, or a prediction that was already made, matches the labels or targets of `test`. */
-export function score(test: Partial<DatasetParts>, prediction: Model | Answer): Scores {
+/**
+ * How well a fitted model, the network of a training run, or a prediction that was already made, matches the labels or
+ * targets of `test`. The scores are defined as in scikit-learn.
+ */
+export function score(
+  test: Partial<DatasetParts>,
+  model: Predictor | PredictionInput | { kind: 'training'; network: Predictor },
+): Scores {
+  const { kind, network } = Object(model);
+  const prediction: Predictor | PredictionInput = kind === 'training' ? network : model;
   const count = test?.labels?.length ?? (test?.y && toNDArray('score: y', test.y).shape[0]);
   if (!count) throw new TypeError(`score: expected test data with labels or y, got ${describe(test)}.`);
-  if (isModel(prediction) && !test.x) throw new TypeError('score: a model needs test data with inputs, x.');
+  if (isPredictor(prediction) && !test.x) throw new TypeError('score: a model needs test data with inputs, x.');
   const given = toDataset('score', { ...test, x: test.x ?? zeros([count, 0]) });
   const { data, predictions } = predictionsOf('score', given, prediction);
-  return { ...resultOf('scores', data.warnings), ...measuresOf(data, predictions) };
+  return { ...resultOf('scores'), ...measuresOf(data, predictions) };
 }

@@ -15,26 +15,44 @@ export interface Units {
 function commonestClasses(ofRow: Int32Array, count: number, places: Int32Array, classes: number): Int32Array {
   if (count === ofRow.length) return places;
   const tallies = new Int32Array(count * classes);
-  ofRow.forEach((unit, row) => tallies[unit * classes + places[row]]++);
+  for (let row = 0; row < ofRow.length; row++) tallies[ofRow[row] * classes + places[row]]++;
   return new Int32Array(count).map((_, unit) => argmax(tallies.subarray(unit * classes, (unit + 1) * classes)));
 }
 
+export function counting(count: number): Int32Array {
+  const numbers = new Int32Array(count);
+  for (let index = 0; index < count; index++) numbers[index] = index;
+  return numbers;
+}
+
+/** The labels that occur. The rows of a group mostly follow each other. */
+export function distinct(labels: readonly Label[] = []): Set<Label> {
+  const seen = new Set<Label>();
+  for (let row = 0; row < labels.length; row++) if (row === 0 || labels[row] !== labels[row - 1]) seen.add(labels[row]);
+  return seen;
+}
+
 export function unitsOf(data: Dataset, groups: readonly Label[] | undefined, isStratified: boolean): Units {
-  const names = groups && [...new Set(groups)];
+  const names = groups && [...distinct(groups)];
   const count = names?.length ?? data.x.shape[0];
-  const ofRow = names ? classIndices('split', groups, names) : new Int32Array(count).map((_, row) => row);
+  const ofRow = names ? classIndices('split', groups, names) : counting(count);
   const sizes = new Int32Array(count);
-  for (const unit of ofRow) sizes[unit]++;
+  for (let row = 0; row < ofRow.length; row++) sizes[ofRow[row]]++;
   const { labels, classes } = data;
   if (!isStratified || !labels || !classes) return { ofRow, sizes, strata: new Int32Array(count), strataCount: 1 };
   const strata = commonestClasses(ofRow, count, classIndices('split', labels, classes), classes.length);
   return { ofRow, sizes, strata, strataCount: classes.length };
 }
 
-/** The rows, in their order, of the units that `isChosen`. */
-export function rowsOf({ ofRow }: Units, isChosen: (unit: number) => boolean): Int32Array {
-  const rows = new Int32Array(ofRow.length);
+/** The rows, in their order, of the units whose entry in `keys` is from `from` to before `to`, or else is not. */
+export function rowsOf({ ofRow }: Units, keys: Int32Array, from: number, to: number, isWithin = true): Int32Array {
+  const rows = new Int32Array(ofRow.length + 1);
+  const flip = Number(!isWithin);
   let count = 0;
-  for (let row = 0; row < rows.length; row++) if (isChosen(ofRow[row])) rows[count++] = row;
+  for (let row = 0; row < ofRow.length; row++) {
+    const key = keys[ofRow[row]];
+    rows[count] = row;
+    count += (Number(key >= from) & Number(key < to)) ^ flip;
+  }
   return rows.slice(0, count);
 }

@@ -9,22 +9,23 @@ export interface Packed {
   offset: number;
   count: number;
   stride?: number;
+  /** Each value becomes `shift` + `gain` × the stored one. */
+  gain?: number;
+  shift?: number;
 }
 
 type Getter = (view: DataView, at: number, isLittle: boolean) => number;
 
 function halfFloat(bits: number): number {
   const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  const size =
-    exponent === 31
-      ? fraction
-        ? NaN
-        : Infinity
-      : exponent
-        ? (1 + fraction) * 2 ** (exponent - 15)
-        : fraction * 2 ** -14;
+  const special = fraction ? NaN : Infinity;
+  const size = exponent === 31 ? special : exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14;
   return bits >> 15 ? -size : size;
 }
+
+/** The nearest double, without the cost of a BigInt. */
+const long = (view: DataView, at: number, isLittle: boolean, high: number): number =>
+  2 ** 32 * high + view.getUint32(isLittle ? at : at + 4, isLittle);
 
 const GETTERS: Record<string, Getter> = {
   b1: (view, at) => view.getUint8(at),
@@ -36,8 +37,8 @@ const GETTERS: Record<string, Getter> = {
     65536 * view.getInt8(isLittle ? at + 2 : at) + view.getUint16(isLittle ? at : at + 1, isLittle),
   u4: (view, at, isLittle) => view.getUint32(at, isLittle),
   i4: (view, at, isLittle) => view.getInt32(at, isLittle),
-  u8: (view, at, isLittle) => Number(view.getBigUint64(at, isLittle)),
-  i8: (view, at, isLittle) => Number(view.getBigInt64(at, isLittle)),
+  u8: (view, at, isLittle) => long(view, at, isLittle, view.getUint32(isLittle ? at + 4 : at, isLittle)),
+  i8: (view, at, isLittle) => long(view, at, isLittle, view.getInt32(isLittle ? at + 4 : at, isLittle)),
   f2: (view, at, isLittle) => halfFloat(view.getUint16(at, isLittle)),
   f4: (view, at, isLittle) => view.getFloat32(at, isLittle),
   f8: (view, at, isLittle) => view.getFloat64(at, isLittle),
@@ -54,26 +55,57 @@ export function room(count: number): Float64Array {
   return allocate(count);
 }
 
-export function unpack(bytes: Uint8Array, { type, offset, count, stride }: Packed, into = room(count)): Float64Array {
-  const [code, size, isLittle] = [type.slice(1), Number(type.slice(2)), type[0] !== '>'];
-  const [step, start] = [stride ?? size, bytes.byteOffset + offset];
-  const Typed = TYPED_ARRAYS[code as keyof typeof TYPED_ARRAYS];
-  if (Typed && (isLittle || size === 1) && step === size && start % size === 0) {
-    into.set(new Typed(bytes.buffer as ArrayBuffer, start, count));
-    return into;
-  }
-  const [view, get] = [new DataView(bytes.buffer, start, bytes.length - offset), GETTERS[code]];
-  for (let index = 0; index < count; index++) into[index] = get(view, index * step, isLittle);
-  return into;
+export function viewOf(bytes: ArrayBufferView): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
-/** Gives `count` values of an array in row-major order, from `first` on and `step` apart. */
-export type Slicer = (first: number, count: number, step: number) => Float64Array | string[];
+/** Writes the values to `into`, from its index `to` on. */
+export function unpackInto(into: Float64Array, to: number, view: DataView, packed: Packed): void {
+  // −0 is the one shift that changes no number.
+  const { type, offset, count, stride = Number(type[2]), gain = 1, shift = -0 } = packed;
+  const end = to + count;
+  // A call through `get` costs several times the rest, so the commonest types have loops of their own.
+  if (type === '<i2') for (let at = offset; to < end; at += stride) into[to++] = shift + gain * view.getInt16(at, true);
+  else if (type === '<f8')
+    for (let at = offset; to < end; at += stride) into[to++] = shift + gain * view.getFloat64(at, true);
+  else if (type === '<i8')
+    for (let at = offset; to < end; at += stride)
+      into[to++] = shift + gain * long(view, at, true, view.getInt32(at + 4, true));
+  else {
+    const [get, isLittle] = [GETTERS[type.slice(1)], type[0] !== '>'];
+    for (let at = offset; to < end; at += stride) into[to++] = shift + gain * get(view, at, isLittle);
+  }
+}
+
+/** Doubles that fill the memory of `bytes` are not copied. */
+export function unpack(bytes: Uint8Array, packed: Packed): Float64Array {
+  const { type, offset, count, stride, gain } = packed;
+  const [size, start] = [Number(type[2]), bytes.byteOffset + offset];
+  const Typed = TYPED_ARRAYS[type.slice(1) as keyof typeof TYPED_ARRAYS];
+  const isNative = Typed && (type[0] !== '>' || size === 1) && (stride ?? size) === size && start % size === 0;
+  const native = isNative && gain === undefined && new Typed(bytes.buffer as ArrayBuffer, start, count);
+  if (native instanceof Float64Array && native.byteLength === bytes.buffer.byteLength) return native;
+  const values = room(count);
+  if (native) values.set(native);
+  else unpackInto(values, 0, viewOf(bytes), packed);
+  return values;
+}
+
+/** An array of values of one type. */
+export interface Slicer extends Pick<Field, 'type' | 'unit' | 'isRaw'> {
+  /** Gives `count` values in row-major order, from `first` on and `step` apart. */
+  slice(first: number, count: number, step: number): Float64Array | string[];
+}
 
 /** An array with one example a row, as one column. */
-export function wholeField(name: string | undefined, [rows, ...rest]: readonly number[], slice: Slicer): Field {
+export function wholeField(
+  name: string | undefined,
+  [rows, ...rest]: readonly number[],
+  { slice, ...about }: Slicer,
+): Field {
   const size = sizeOf(rest);
   return {
+    ...about,
     name,
     shape: size > 1 ? rest : undefined,
     values: (most = rows) => slice(0, Math.min(most, rows) * size, 1),
@@ -81,16 +113,22 @@ export function wholeField(name: string | undefined, [rows, ...rest]: readonly n
 }
 
 /** The columns of a matrix. A single row counts as a column, and an array of more axes stays whole. */
-export function arrayFields(name: string | undefined, shape: readonly number[], slice: Slicer): Field[] {
+export function arrayFields(name: string | undefined, shape: readonly number[], slicer: Slicer): Field[] {
   const [rows, columns] = shape;
-  if (shape.filter((length) => length !== 1).length < 2) return [wholeField(name, [sizeOf(shape)], slice)];
-  if (shape.length > 2) return [wholeField(name, shape, slice)];
+  if (shape.filter((length) => length !== 1).length < 2) return [wholeField(name, [sizeOf(shape)], slicer)];
+  if (shape.length > 2) return [wholeField(name, shape, slicer)];
   requireColumns(columns);
+  const { slice, ...about } = slicer;
   return Array.from({ length: columns }, (_, column) => ({
+    ...about,
     values: (most = rows) => slice(column, Math.min(most, rows), columns),
   }));
 }
 
-export function slicerOf(bytes: Uint8Array, type: string, offset: number, size = Number(type.slice(2))): Slicer {
-  return (first, count, step) => unpack(bytes, { type, offset: offset + first * size, count, stride: step * size });
+/** Of numbers that lie `size` bytes apart. */
+export function slicerOf(bytes: Uint8Array, type: string, offset: number, size = Number(type[2])): Slicer {
+  return {
+    type: 'number',
+    slice: (first, count, step) => unpack(bytes, { type, offset: offset + first * size, count, stride: step * size }),
+  };
 }

@@ -1,7 +1,8 @@
 // Columns of a table as series, on the time axis that the table gives them.
 import { is, tabulate } from '@bochner/numerics';
 import { Series } from '@bochner/spectral';
-import { cellError, findColumn, markMissing, readColumns } from './columns.js';
+import { cellError, findColumn, readColumns } from './columns.js';
+import { markMissing } from './missing-codes.js';
 import { FILE_RULES, type FileOptions, isColumn } from './open.js';
 import type { Column, Table } from './table.js';
 import { type TimeAxis, timeAxisOf } from './time-axis.js';
@@ -34,12 +35,13 @@ export function sortColumns(
   { time }: TimeOptions,
 ): { times?: TimeColumns; values: Column[] } {
   const used = table.columns.filter(({ named, kind }) => named || kind !== 'empty');
-  const others = used.filter((column) => !chosen.includes(column));
+  const isChosen = new Set(chosen);
+  const others = used.filter((column) => !isChosen.has(column));
   const isAlone = used.length === 1 && !isSurelyTime(used[0]) && used[0].kind === 'number';
   const times =
     time !== undefined
       ? timeColumnsFrom(findColumn(table, time), others)
-      : isAlone || table.recording
+      : isAlone || (table.recording && used.every(({ fs }) => fs))
         ? undefined
         : guessTimeColumns(table, others);
   const numeric = others.filter((column) => column.kind === 'number' && !times?.some((part) => part.column === column));
@@ -50,11 +52,9 @@ export function sortColumns(
 
 type Axis = Pick<TimeAxis, 'fs' | 'start' | 'times' | 'arrange'> & { timeUnit?: string; warnings: string[] };
 
-/** The axis of rows that are taken in order. */
-function countedAxis(table: Table, column: Column, { fs }: TimeOptions): Axis {
-  const empty = table.firstEmptyRow?.();
-  const rival =
-    fs === undefined && !column.fs ? possibleTime(table.columns.filter((other) => other !== column)) : undefined;
+/** The axis of rows that are taken in order. `first` is a first column that may hold times, and `empty` a row. */
+function countedAxis(column: Column, { fs }: TimeOptions, first?: Column, empty?: string): Axis {
+  const rival = first !== column ? first : undefined;
   const warnings = [
     empty &&
       `${empty[0].toUpperCase()}${empty.slice(1)} has no data and was skipped. Write NaN where a sample is missing.`,
@@ -120,13 +120,20 @@ export function readChannels(
     shared = { ...axis, timeUnit: times.timeUnit, warnings: times.warnings };
   }
   const deviations = errors && shared?.times && readColumns(table, [asNumbers(errors)], options)[0].values;
+  const rival =
+    shared || options.fs || table.columns[0]?.fs || table.columns.length < 2 ? undefined : possibleTime(table.columns);
+  const empty = shared ? undefined : table.firstEmptyRow?.();
   return columns.map((column, index) => {
     const { values } = cells[index];
-    const warnings = [...markMissing(values, column, options)];
+    const warnings = [
+      ...(table.warnings ?? []),
+      ...(column.warning ? [column.warning] : []),
+      ...markMissing(values, column, options),
+    ];
     if (!table.recording && values.every(Number.isNaN))
       throw new Error(`every value in the column '${column.name}' is missing.`);
     return seriesOn(
-      inUnit(shared ?? countedAxis(table, column, options), options),
+      inUnit(shared ?? countedAxis(column, options, rival, empty), options),
       values,
       column,
       warnings,
@@ -147,7 +154,7 @@ export function readMonthGrid(table: Table, columns: Column[], options: TimeOpti
   const byMonth = (entry: (row: number, month: number) => number): Float64Array =>
     tabulate(12 * years.length, (index) => entry(Math.floor(index / 12), index % 12));
   const values = byMonth((row, month) => months[month][row]);
-  const warnings = markMissing(values, { ...columns[1], name: 'the table' }, options);
+  const warnings = [...(table.warnings ?? []), ...markMissing(values, { name: 'the table' }, options)];
   const axis = timeAxisOf({ times: byMonth((row, month) => years[row] + month / 12) }, (index, complaint) =>
     cellError(table, columns[0], Math.floor(index / 12), complaint),
   );

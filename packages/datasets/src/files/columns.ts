@@ -1,12 +1,13 @@
 // Finds columns by name, and reads them in the one way that all their cells allow.
 import { sizeOf, sum } from '@bochner/numerics';
 import { hasOpenOrder, parseDate } from './dates.js';
-import { type DecimalMark, isNumber, provenMark, roughNumber } from './numbers.js';
+import { type DecimalMark, doubtfulBrackets, isNumber, provenMark } from './numbers.js';
 import type { Column, Reading, Table } from './table.js';
 
 export interface CellOptions {
   /** Numbers that stand for a missing value, such as −9.99, or for a category words such as 'unknown'. */
   missing?: readonly (number | string)[];
+  /** Needed only when the file leaves it open whether 1,234 is about one or a thousand. */
   decimal?: DecimalMark;
   /** Needed only when the file leaves it open whether 01/02/2024 is in February. */
   dayFirst?: boolean;
@@ -21,10 +22,11 @@ export interface Cells {
   /** NaN where a cell is missing. For text, each cell's place in `levels`. */
   values: Float64Array;
   levels: string[];
+  /** Set if it is known that no cell is missing. */
+  isComplete?: boolean;
 }
 
 const MAX_LISTED = 70;
-const TOTAL = /^((grand )?totals?|sum|mean|average):?$/i;
 
 /** Names, or for columns that have none, positions with the first cell. */
 export function listNames(columns: readonly Column[]): string {
@@ -47,12 +49,13 @@ export function findColumn({ columns }: Table, wanted: string | number): Column 
   const text = String(wanted).trim();
   const key = folded(text);
   const byName: ((column: Column) => boolean)[] = [
-    ({ name, unit }) => [name, `${name} (${unit})`, `${name} [${unit}]`].includes(text),
+    ({ name, unit }) =>
+      name === text || (unit !== undefined && [`${name} (${unit})`, `${name} [${unit}]`].includes(text)),
     ({ name, unit }) => [name, name + unit].some((spelling) => folded(spelling) === key),
     ({ name, fs }) => fs !== undefined && folded(name.replace(/^\S+ /, '')) === key,
   ];
   const tests = [...(typeof wanted === 'string' ? byName : []), ({ index }: Column) => index + 1 === Number(text)];
-  const matches = tests.map((test) => columns.filter(test)).find(({ length }) => length > 0) ?? [];
+  const matches = columns.filter(tests.find((test) => columns.some(test)) ?? (() => false));
   if (matches.length > 1)
     throw new Error(`several columns are named '${text}'. Give the position instead, counted from 1.`);
   if (matches.length === 1) return matches[0];
@@ -77,16 +80,15 @@ function numberReadings(table: Table, { sample }: Column, markOfTable: () => Dec
   return hasCommas || mayBeGrouped ? ['.', ','] : ['plain'];
 }
 
-function dateReadings({ sample }: Column, dayFirst?: boolean): Reading[] {
-  const open = sample.filter(hasOpenOrder);
+function dateReadings(column: Column, dayFirst?: boolean): Reading[] {
+  const open = column.isTyped ? [] : column.sample.filter(hasOpenOrder);
+  if (open.length === 0) return [dayFirst === false ? 'monthFirst' : 'dayFirst'];
   const possible = [true, false].filter((order) => open.every((cell) => !Number.isNaN(parseDate(cell, order))));
   const orders = dayFirst !== undefined ? [dayFirst] : possible.length > 0 ? possible : [true, false];
   return orders.map((order) => (order ? 'dayFirst' : 'monthFirst'));
 }
 
 function firstUnreadable(values: Float64Array): number {
-  // A finite sum, which is quicker to find, proves that every term is finite.
-  if (Number.isFinite(sum(values))) return -1;
   for (let row = 0; row < values.length; row++) if (Math.abs(values[row]) === Infinity) return row;
   return -1;
 }
@@ -98,7 +100,15 @@ const COMPLAINTS = {
 };
 
 /** The one among `candidates` that reads every cell, or an error that says why there is none or more than one. */
-function settle(table: Table, { column, as }: Wanted, readings: Reading[], candidates: Float64Array[]): Float64Array {
+function settle(
+  table: Table,
+  { column, as }: Wanted,
+  readings: Reading[],
+  candidates: Float64Array[],
+): Omit<Cells, 'levels'> {
+  // A finite sum, which is quick to find, proves that every term is finite.
+  if (candidates.length === 1 && (column.isRaw || Number.isFinite(sum(candidates[0]))))
+    return { values: candidates[0], isComplete: true };
   const failures = candidates.map(firstUnreadable);
   const [values, rival] = candidates.filter((_, index) => failures[index] < 0);
   if (!values) {
@@ -110,7 +120,7 @@ function settle(table: Table, { column, as }: Wanted, readings: Reading[], candi
     return settle(table, { column, as }, marks, table.read(marks.map((mark) => ({ index: column.index, as: mark }))));
   }
   const disputed = rival?.findIndex((value, row) => !Object.is(value, values[row])) ?? -1;
-  if (disputed < 0) return values;
+  if (disputed < 0) return { values };
   if (as === 'date')
     throw cellError(
       table,
@@ -119,7 +129,7 @@ function settle(table: Table, { column, as }: Wanted, readings: Reading[], candi
       'could be day-first or month-first. Set the option dayFirst to true or false.',
     );
   const mark = table.cell(column, disputed).includes(',') ? 'comma' : 'point';
-  if (mark === 'comma' && table.separator === ';') return rival;
+  if (mark === 'comma' && table.separator === ';') return { values: rival };
   throw cellError(
     table,
     column,
@@ -135,48 +145,25 @@ export function readColumns(table: Table, wanted: readonly Wanted[], options: Ce
     (proof ??= { mark: provenMark(table.columns.flatMap(({ kind, sample }) => (kind === 'number' ? sample : []))) })
       .mark;
   const plans = wanted.map(({ column, as }) => {
+    const mark = column.isTyped ? '.' : options.decimal;
     const readings: Reading[] =
       as === 'number'
-        ? options.decimal
-          ? [options.decimal]
+        ? mark
+          ? [mark]
           : numberReadings(table, column, markOfTable)
         : as === 'date'
-          ? column.sample.some(hasOpenOrder)
-            ? dateReadings(column, options.dayFirst)
-            : [options.dayFirst === false ? 'monthFirst' : 'dayFirst']
+          ? dateReadings(column, options.dayFirst)
           : [as];
     return { readings, levels: as === 'text' ? new Map<string, number>() : undefined, index: column.index };
   });
   const read = table.read(plans.flatMap(({ readings, ...rest }) => readings.map((as) => ({ ...rest, as }))));
-  const last = (read[0]?.length ?? 0) - 1;
-  const [first] = table.columns;
-  if (last > 0 && !first.shape && !first.fs && TOTAL.test(table.cell(first, last)) && !TOTAL.test(first.sample[0]))
-    throw cellError(table, first, last, 'marks a row of totals. Remove that row.');
+  for (const { column, as } of wanted) {
+    const row = as === 'number' && !column.isTyped ? doubtfulBrackets(column.sample) : -1;
+    if (row >= 0) throw cellError(table, column, row, 'may be negative or not. Write it without the brackets.');
+  }
   let next = 0;
   return plans.map(({ readings, levels }, place) => ({
-    values: settle(table, wanted[place], readings, read.slice(next, (next += readings.length))),
+    ...settle(table, wanted[place], readings, read.slice(next, (next += readings.length))),
     levels: [...(levels?.keys() ?? [])],
   }));
-}
-
-const USUAL_CODES = [-999, -9999, -99999, -99.9, -99.99, -999.9, -999.99, -9999.9, -9.99];
-
-/** Turns the user's codes for missing values into NaN. The warning is for a usual code that was not named. */
-export function markMissing(values: Float64Array, { name }: Column, { missing = [] }: CellOptions): string[] {
-  for (const code of missing.map((given) => roughNumber(String(given)))) {
-    // A file in single precision holds the nearest such number.
-    const single = Math.fround(code);
-    for (let row = 0; row < values.length; row++) if (values[row] === code || values[row] === single) values[row] = NaN;
-  }
-  let [lowest, next] = [Infinity, Infinity];
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (!(value < next) || value === lowest) continue;
-    next = Math.max(value, lowest);
-    lowest = Math.min(value, lowest);
-  }
-  const isAmongCounts = lowest === -1 && next >= 0 && values.some((value) => value > 20);
-  return isAmongCounts || (USUAL_CODES.includes(lowest) && next > lowest / 2)
-    ? [`'${name}' holds ${lowest}, apart from its other values. If that means missing, say so with the option missing.`]
-    : [];
 }

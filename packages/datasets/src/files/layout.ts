@@ -24,6 +24,7 @@ interface Header {
 }
 
 const LIKE_A_UNIT = /^([([].*[)\]]|-|units?|[°%µ].*|[mkcnu]?[msgv]|h|hz|ppm|yyyy.*)?$/i;
+const MAX_JUDGED_CELLS = 200_000;
 const NUMBER_WITH_WORDS = /(^|[\s~<>≈=$€£])[+-]?\d/;
 
 /** The later half of the first rows, which is past any title and header. */
@@ -126,8 +127,8 @@ export function layoutOf(rows: Row[], later: string[][], header?: boolean): Layo
   if (header === false && found.names) found = { start: found.start - 1 };
   const { names = [], units = [], start } = found;
   if (start >= rows.length) throw new Error('found no rows of numbers, or of any data, below the header.');
-  const data = rows.slice(start, start + SAMPLE_ROWS);
   const width = Math.max(usualWidth, names.findLastIndex(Boolean) + 1);
+  const data = rows.slice(start, start + Math.min(SAMPLE_ROWS, Math.max(24, MAX_JUDGED_CELLS / width)));
   const columns = Array.from({ length: width }, (_, index): Column => {
     const cells = data.map((row) => row.cells[index] ?? '');
     const kind = kinds[index] === 'empty' || !kinds[index] ? kindOf(cells) : kinds[index];

@@ -6,7 +6,9 @@ const GROUPED = {
   ',': /^[+-]?([1-9]\d{0,2}([.' ]\d{3})+|\d+)(,\d*)?(e[+-]?\d+)?$/i,
 };
 // Fortran writes 1.5D+03.
-const DOUBLE_EXPONENT = /(?<=\.\d*)d(?=[+-]\d+$)/i;
+const DOUBLE_EXPONENT = /d(?<=\.\d*d)(?=[+-]\d+$)/i;
+// Accountants write −12.5 as (12.5) or 12.5-.
+const OWED = /^(?:\((\d[\d.,' ]*)\)|(\d[\d.,' ]*)-)$/;
 const MAX_LENGTH = 400;
 
 export type DecimalMark = '.' | ',';
@@ -19,7 +21,8 @@ export function isMissing(cell: string): boolean {
 export function parseNumber(cell: string, decimal: DecimalMark): number {
   if (decimal === '.' && PLAIN.test(cell)) return Number(cell);
   if (cell.length > MAX_LENGTH) return NaN;
-  const text = cell.normalize('NFKC').replaceAll('−', '-').replaceAll('’', "'").replace(DOUBLE_EXPONENT, 'e');
+  const ascii = /[^ -~]/.test(cell) ? cell.normalize('NFKC').replace(/[−–]/g, '-').replaceAll('’', "'") : cell;
+  const text = ascii.replace(DOUBLE_EXPONENT, 'e').replace(OWED, '-$1$2');
   if (decimal === ',') return GROUPED[','].test(text) ? Number(text.replace(/[.' ]/g, '').replace(',', '.')) : NaN;
   return PLAIN.test(text) || GROUPED['.'].test(text) ? Number(text.replace(/[,' ]/g, '')) : NaN;
 }
@@ -31,7 +34,14 @@ export function roughNumber(cell: string): number {
 }
 
 export function isNumber(cell: string): boolean {
-  return !Number.isNaN(roughNumber(cell));
+  return PLAIN.test(cell) || !Number.isNaN(roughNumber(cell));
+}
+
+/** The place of a number in brackets among `cells`, if they may mean something else than a minus sign. Otherwise −1. */
+export function doubtfulBrackets(cells: readonly string[]): number {
+  const first = cells.findIndex((cell) => cell[0] === '(' && isNumber(cell));
+  const others = first < 0 ? [] : cells.filter((cell) => cell[0] !== '(' && isNumber(cell));
+  return others.length > 0 && others.every((cell) => roughNumber(cell) >= 0) ? -1 : first;
 }
 
 /** The decimal mark of the first cell that allows only one. 12 and 1,234 allow both. */

@@ -5,16 +5,18 @@ import { findColumn } from './columns.js';
 import { isColumn, withTable } from './open.js';
 import type { Annotation } from './table.js';
 
+/** Which channels `readRecording` takes, and how it reads the file. */
 export interface ReadRecordingOptions extends TimeOptions {
   /** By name or by position from 1. Default: all. */
   channels?: readonly (string | number)[];
 }
 
+/** The channels of a file, with the events that it marks. */
 export interface Recording extends Result<'recording'> {
   /** Each with its own name, rate and unit. */
   channels: Series[];
   annotations: Annotation[];
-  /** By the recorder's clock, such as '2009-08-12T16:15:00'. */
+  /** Of the first sample, by the recorder's clock, such as '2009-08-12T16:15:00'. */
   startTime?: string;
 }
 
@@ -29,10 +31,10 @@ export async function readRecording(path: string, options: ReadRecordingOptions 
     const columns = chosen ?? values;
     if (columns.length === 0 && !table.recording) throw new Error('found no column of numbers.');
     return {
-      ...resultOf('recording'),
+      ...resultOf('recording', table.warnings),
       channels: readChannels(table, columns, { times }, settings),
       annotations: table.recording?.annotations() ?? [],
-      startTime: table.recording?.startTime,
+      startTime: table.recording?.startTime?.(),
     };
   });
 }

@@ -7,6 +7,7 @@ import { isColumn, withTable } from './open.js';
 import type { Column, Table } from './table.js';
 import { monthColumns, type TimeColumns } from './time-columns.js';
 
+/** Which column `readSeries` takes, and how it reads the file. */
 export interface ReadSeriesOptions extends TimeOptions {
   /** The column or channel of values, by name or by position from 1. Needed when several could be meant. */
   column?: string | number;
@@ -15,6 +16,8 @@ export interface ReadSeriesOptions extends TimeOptions {
 }
 
 const RULES = { column: isColumn, errors: isColumn, ...TIME_RULES };
+// Among more columns than this, one must be named anyway.
+const MAX_PAIRED = 100;
 const ERROR_WORD = /[_ ]?(err(ors?)?|sigma|unc(ertainty)?)$|^(e|err|sigma)_/i;
 
 /** Whether the name of `column` makes it the errors of `values`. */
@@ -22,6 +25,11 @@ function isErrorOf(column: Column, values: Column): boolean {
   const rest = column.name.replace(ERROR_WORD, '').toLowerCase();
   const name = values.name.toLowerCase();
   return column !== values && (ERROR_WORD.test(column.name) ? rest === '' || rest === name : rest === `d${name}`);
+}
+
+function withoutErrors(columns: Column[]): Column[] {
+  const few = columns.slice(0, MAX_PAIRED);
+  return columns.filter((column, index) => index >= MAX_PAIRED || !few.some((other) => isErrorOf(column, other)));
 }
 
 /** SILSO and NOAA publish series without a header, as the date in parts, the decimal year, the value, and details. */
@@ -49,7 +57,7 @@ function seriesOf(table: Table, options: ReadSeriesOptions): Series {
     [chosen, givenErrors].filter((column) => column !== undefined),
     options,
   );
-  const candidates = chosen ? [chosen] : values.filter((column) => !values.some((other) => isErrorOf(column, other)));
+  const candidates = chosen ? [chosen] : withoutErrors(values);
   if (candidates.length === 0) {
     const example = table.columns.map(whyNoNumbers).findLast(Boolean) ?? '';
     throw new Error(

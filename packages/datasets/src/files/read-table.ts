@@ -1,5 +1,5 @@
 import { is, NDArray, readOptions, sizeOf } from '@bochner/numerics';
-import { type Dataset, type DatasetParts, type LabelledDataset, toDataset } from '../dataset.js';
+import { type Dataset, type DatasetParts, type LabeledDataset, toDataset } from '../dataset.js';
 import { findColumn, listNames } from './columns.js';
 import { FILE_RULES, type FileOptions, isColumn, withTable } from './open.js';
 import type { Column, Table } from './table.js';
@@ -142,13 +142,19 @@ async function datasetOf(table: Table, options: ReadTableOptions): Promise<Datas
     ...inputsOf(features, options.shape),
     ...targetOf(table, y, options.task),
     groups: group && labelsOf(group),
-    warnings: [...leftOut, ...warnings, ...[...features, ...y].flatMap((variable) => variable.warnings)],
+    warnings: [
+      ...(table.warnings ?? []),
+      ...leftOut,
+      ...warnings,
+      ...[...features, ...y].flatMap((variable) => variable.warnings),
+    ],
   });
 }
 
-/** Reads a table, an array or a file of images as a data set. It has `labels` and `classes` if the target holds classes. */
+/** Reads a table or an array as a data set whose target is a quantity. */
 export function readTable(path: string, options: ReadTableOptions & { task: 'regression' }): Promise<Dataset>;
-export function readTable(path: string, options?: ReadTableOptions): Promise<LabelledDataset>;
+/** Reads a table, an array or a file of images as a data set. It has `labels` and `classes` if the target holds classes. */
+export function readTable(path: string, options?: ReadTableOptions): Promise<LabeledDataset>;
 export async function readTable(path: string, options: ReadTableOptions = {}): Promise<Dataset> {
   const settings = readOptions('readTable', options, RULES);
   const { target, targetFile, group, features, ignore, categorical } = settings;

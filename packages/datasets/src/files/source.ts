@@ -1,11 +1,17 @@
 // The bytes of a file, unpacked if it is gzipped, and the limits on their number.
-import { randomUUID } from 'node:crypto';
-import { readSync } from 'node:fs';
-import { type FileHandle, open, unlink } from 'node:fs/promises';
+import {
+  closeSync,
+  createReadStream,
+  fstatSync,
+  openSync,
+  readSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
 import { checkpoint } from '@bochner/numerics';
 
 export interface Source {
@@ -45,50 +51,57 @@ export function readWhole({ descriptor, size }: Source, limit = LIMITS.whole): B
   return readBytes(descriptor, 0, size);
 }
 
-/** A copy of a stream in a file that has no name, and so vanishes when it is closed. */
-async function spool(stream: Readable): Promise<FileHandle> {
-  const path = join(tmpdir(), `bochner-${randomUUID()}`);
-  const file = await open(path, 'wx+', 0o600);
-  await unlink(path);
+/** Copies a stream to a file that has no name, and so vanishes when it is closed. It joins the `open` ones at once. */
+async function spool(stream: Readable, open: number[]): Promise<void> {
   let size = 0;
   try {
+    const path = join(tmpdir(), `bochner-${crypto.randomUUID()}`);
+    open.unshift(openSync(path, 'wx+', 0o600));
+    unlinkSync(path);
     for await (const chunk of stream) {
       checkpoint();
       requireWithin(LIMITS.unpacked, (size += chunk.length), 'it unpacks to at least');
-      await file.appendFile(chunk);
+      writeFileSync(open[0], chunk);
     }
-    return file;
   } catch (cause) {
-    await file.close();
-    const { code, message } = cause as NodeJS.ErrnoException;
+    stream.destroy();
+    const { code, message, syscall, path } = cause as NodeJS.ErrnoException;
+    if (syscall === 'write' || path?.startsWith(join(tmpdir(), 'bochner-')))
+      throw new Error(`it cannot be unpacked into ${tmpdir()} (${message}). Set TMPDIR to a folder with room.`, {
+        cause,
+      });
     if (!code?.startsWith('Z_')) throw cause;
     const fault = code === 'Z_BUF_ERROR' ? 'cut short' : 'damaged';
     throw new Error(`its gzip stream is ${fault} after ${size} unpacked bytes (${message}).`, { cause });
   }
 }
 
-async function gunzip(file: FileHandle): Promise<FileHandle> {
-  const { size } = await file.stat();
+function gunzip(descriptor: number): Readable {
+  const { size } = fstatSync(descriptor);
   // The last four bytes give the unpacked size, unless the file is cut short.
-  const declared = size < 4 ? 0 : readBytes(file.fd, size - 4, 4).readUInt32LE();
+  const declared = size < 4 ? 0 : readBytes(descriptor, size - 4, 4).readUInt32LE();
   if (declared <= MAX_DEFLATE_RATIO * size)
     requireWithin(LIMITS.unpacked, declared, 'it is cut short, or else it unpacks to');
-  const packed = file.createReadStream({ start: 0, autoClose: false, highWaterMark: CHUNK_BYTES });
-  return spool(pipeline(packed, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}));
+  function* chunks(): Generator<Buffer> {
+    for (let at = 0; at < size; at += CHUNK_BYTES) yield readBytes(descriptor, at, Math.min(CHUNK_BYTES, size - at));
+  }
+  const { createGunzip } = process.getBuiltinModule('node:zlib');
+  return pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
 /** Opens the file for the time that `use` takes. */
 export async function withSource<T>(path: string, use: (source: Source) => Promise<T>): Promise<T> {
-  const files = [await open(path)];
+  const open: number[] = [];
   try {
-    const stats = await files[0].stat();
+    const stats = statSync(path);
     if (stats.isDirectory()) throw new Error('this is a folder.');
-    if (!stats.isFile()) files.unshift(await spool(files[0].createReadStream({ autoClose: false })));
-    if (readBytes(files[0].fd, 0, 2).toString('hex') === '1f8b') files.unshift(await gunzip(files[0]));
-    const { size } = await files[0].stat();
+    if (stats.isFile()) open.push(openSync(path, 'r'));
+    else await spool(createReadStream(path), open);
+    if (readBytes(open[0], 0, 2).toString('hex') === '1f8b') await spool(gunzip(open[0]), open);
+    const { size } = fstatSync(open[0]);
     requireWithin(LIMITS.streamed, size);
-    return await use({ path, descriptor: files[0].fd, size });
+    return await use({ path, descriptor: open[0], size });
   } finally {
-    await Promise.all(files.map((file) => file.close()));
+    for (const descriptor of open) closeSync(descriptor);
   }
 }

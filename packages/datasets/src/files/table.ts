@@ -18,6 +18,11 @@ export interface Column {
   shape?: readonly number[];
   /** Samples a second, if the file says. */
   fs?: number;
+  /** The file stores its numbers or dates as such, so they have no spelling to settle. */
+  isTyped?: boolean;
+  /** It holds an instrument's whole numbers, perhaps scaled. All are finite, and none is a code for a missing value. */
+  isRaw?: boolean;
+  warning?: string;
 }
 
 /**
@@ -33,9 +38,11 @@ export interface Request {
   levels?: Map<string, number>;
 }
 
+/** An event in a recording. */
 export interface Annotation {
   /** In seconds from the first sample. */
   onset: number;
+  /** In seconds. */
   duration?: number;
   text: string;
 }
@@ -51,11 +58,13 @@ export interface Table {
   /** The place of the first empty row between rows of data. */
   firstEmptyRow?(): string | undefined;
   separator?: string;
+  /** What was left out of the file. */
+  warnings?: string[];
   /** The names come from a comment, which may be no header. */
   hasDoubtfulNames?: boolean;
   /** The column that the format itself calls the class, or the file beside it that holds the classes. */
   labels?: { column: string } | { path: string };
-  recording?: { annotations(): Annotation[]; startTime?: string };
+  recording?: { annotations(): Annotation[]; startTime?(): string | undefined };
 }
 
 export interface OpenOptions {
@@ -88,7 +97,7 @@ export function requireColumns(count: number): void {
     throw new Error(`it has ${count} columns, and the limit is ${MAX_COLUMNS}. If each row is a series, transpose it.`);
 }
 
-const UNIT_IN_NAME = /^(.+?)\s*[([（]([^()[\]]+)[)\]）]$/;
+const UNIT_IN_NAME = /^(.{1,200}?) {0,9}[([（]([^()[\]]{1,100})[)\]）]$/;
 // What pandas calls an index that has no name.
 const NO_NAME = /^(unnamed: \d+|__index_level_\d+__|#)$/i;
 

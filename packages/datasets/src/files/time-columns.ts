@@ -1,17 +1,20 @@
 // Which columns of a table say when each row was taken.
 import { withoutNumberFormat } from './cells.js';
-import { isDate, monthOf } from './dates.js';
+import { isDate } from './dates.js';
+import { monthOf, quarterOf } from './months.js';
 import { isMissing, roughNumber } from './numbers.js';
 import type { Column, Table } from './table.js';
 import { timeUnitOf } from './time-units.js';
 
-export type Part = 'date' | 'clock' | 'number' | 'year' | 'month' | 'day' | 'hour' | 'minute' | 'second';
+export type Part = 'date' | 'clock' | 'number' | 'year' | 'quarter' | 'month' | 'day' | 'hour' | 'minute' | 'second';
 
 /** The columns that together give the time, coarsest first. */
 export type TimeColumns = { part: Part; column: Column }[];
 
 const TIME_NAME =
   /^(t|t[_ ].*|time.*|date.*|.*[_ ](time|date)|zeit.*|datum|temps|tiempo|fecha|epoch|unix.*|elapsed.*)$/i;
+const MAX_DATE_COLUMNS = 20;
+const QUARTER_NAME = /^(quarter|qtr|quartal|trimestre)$/i;
 const COUNTER_NAME = /^(sample|index)([_ ]?(index|number|no))?$/i;
 // Each part of a date that may have a column to itself, with its names and its least and greatest value.
 const CALENDAR: [Part, RegExp, number, number][] = [
@@ -52,6 +55,7 @@ export function isSurelyTime(column: Column): boolean {
 
 /** Numbers such as 195803 and 19580329. */
 export function hasCompactDates({ sample }: Column): boolean {
+  if (!sample.some((cell) => /^[12][\d.,\s']{5}/.test(cell) && roughNumber(cell) >= 1e5)) return false;
   const cells = sample.filter((cell) => !isMissing(cell)).map(withoutNumberFormat);
   const isCompact = (cell: string): boolean =>
     /^(1[5-9]|2[01])(\d\d){2,6}$/.test(cell) && cell.length === cells[0].length && isDate(cell);
@@ -60,11 +64,8 @@ export function hasCompactDates({ sample }: Column): boolean {
 }
 
 function repeats(parts: TimeColumns): boolean {
-  const [{ column }] = parts;
-  return (
-    new Set(column.sample.map((_, row) => parts.map((part) => part.column.sample[row]).join())).size <
-    column.sample.length
-  );
+  const [first, ...others] = parts.map(({ column }) => column.sample);
+  return new Set(first.map((cell, row) => others.reduce((all, own) => `${all},${own[row]}`, cell))).size < first.length;
 }
 
 /** Adds the columns of finer parts, from the calendar's `level` on, for as long as the times still repeat. */
@@ -87,9 +88,8 @@ function refine(parts: TimeColumns, level: number, candidates: readonly Column[]
 
 function isYears(column: Column): boolean {
   const [, name, least, most] = CALENDAR[0];
-  const years = numbersIn(column);
+  const years = (column.named ? name.test(column.name) : column.index === 0) ? numbersIn(column) : [];
   return (
-    (column.named ? name.test(column.name) : column.index === 0) &&
     years.length > 0 &&
     years.every((year) => Number.isInteger(year) && (column.named || (year >= least && year <= most)))
   );
@@ -100,6 +100,10 @@ export function timeColumnsFrom(column: Column, candidates: readonly Column[]): 
   if (column.kind === 'clock') return [{ part: 'clock', column }];
   if (column.kind !== 'number' || hasCompactDates(column)) return refine([{ part: 'date', column }], 3, candidates);
   const calendar = isYears(column) ? refine([{ part: 'year', column }], 1, candidates) : [];
+  const quarter =
+    calendar.length === 1 &&
+    candidates.find(({ name, sample }) => QUARTER_NAME.test(name) && quarterOf(sample[0]) >= 0);
+  if (quarter) calendar.push({ part: 'quarter', column: quarter });
   return calendar.length > 1 ? calendar : [{ part: 'number', column }];
 }
 
@@ -107,11 +111,16 @@ export function timeColumnsFrom(column: Column, candidates: readonly Column[]): 
 export function guessTimeColumns(table: Table, candidates: readonly Column[]): TimeColumns | undefined {
   const numeric = candidates.filter(({ kind, shape }) => kind === 'number' && !shape);
   const completed = (column?: Column): TimeColumns | undefined => column && timeColumnsFrom(column, candidates);
-  const dates = candidates.filter(({ kind }) => kind === 'date').map((column) => completed(column)!);
+  const dates = candidates
+    .filter(({ kind }) => kind === 'date')
+    .slice(0, MAX_DATE_COLUMNS)
+    .map((column) => completed(column)!);
   const calendar = completed(numeric.find(isYears));
   const isUnnamed = (column: Column): boolean => !column.named || Boolean(table.hasDoubtfulNames);
   // A rate in the file says more than a row counter does.
   const counters = numeric.filter((column) => !column.fs && (isUnnamed(column) || COUNTER_NAME.test(column.name)));
+  // With no rival, the dates need not be looked at.
+  if (dates.length === 1 && !calendar && !numeric.some(hasTimeName)) return dates[0];
   return (
     dates.find((parts) => !repeats(parts)) ??
     (calendar && calendar.length > 1 ? calendar : undefined) ??
@@ -152,16 +161,18 @@ export function restatesTime(column: Column, [{ part, column: first }]: TimeColu
 export function possibleTime(candidates: readonly Column[]): Column | undefined {
   return candidates.find(
     (column) =>
-      column.index === 0 && (column.kind === 'number' ? runsLikeTime(column) : /\d\D+\d/.test(column.sample[0])),
+      column.index === 0 && (column.kind === 'number' ? runsLikeTime(column) : /\d\D{1,20}\d/.test(column.sample[0])),
   );
 }
 
 /** The years and the twelve months of a table that has a row for each year. */
 export function monthColumns({ columns }: Table): Column[] | undefined {
+  const numeric = columns.length > 12 ? columns.filter(({ kind }) => kind === 'number') : [];
+  const years =
+    numeric.find(isYears) ?? numeric.find((column) => column.index === 0 && isYears({ ...column, named: false }));
+  if (!years) return undefined;
   const months = Array.from({ length: 12 }, (_, month) =>
-    columns.find(({ name, named }) => named && monthOf(name) === month),
+    columns.find((column) => column !== years && column.named && monthOf(column.name) === month),
   );
-  const others = columns.filter((column) => !months.includes(column) && column.kind === 'number');
-  const years = others.find(isYears) ?? others.find((column) => isYears({ ...column, named: false }));
-  return years && months.every(Boolean) ? [years, ...(months as Column[])] : undefined;
+  return months.every(Boolean) ? [years, ...(months as Column[])] : undefined;
 }

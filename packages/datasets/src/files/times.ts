@@ -1,9 +1,10 @@
 // From the cells of the time columns to numbers in one unit.
 import { extent, quantiles, sum, tabulate } from '@bochner/numerics';
 import { cellError, type Cells, type Wanted } from './columns.js';
-import { MILLISECONDS, monthOf, startOfDay } from './dates.js';
+import { MILLISECONDS, startOfDay } from './dates.js';
+import { monthOf, quarterOf } from './months.js';
 import type { Table } from './table.js';
-import type { TimeColumns } from './time-columns.js';
+import type { Part, TimeColumns } from './time-columns.js';
 import { timeUnitOf } from './time-units.js';
 
 export interface Times {
@@ -24,22 +25,28 @@ const EPOCH_SECONDS = [3e8, 4.2e9];
 const [SERIAL_DAYS, SERIAL_OF_1970] = [[5000, 80_000], 25_569];
 const EPOCH_UNITS = { second: 1e3, millisecond: 1, microsecond: 1e-3, nanosecond: 1e-6 };
 
+const MONTH_READERS: Partial<Record<Part, (text: string) => number>> = { month: monthOf, quarter: quarterOf };
+
 export function wantedFor(columns: TimeColumns): Wanted[] {
   return columns.map(({ part, column }) => ({
     column,
-    as: part === 'date' || part === 'clock' ? part : part === 'month' ? 'text' : 'number',
+    as: part === 'date' || part === 'clock' ? part : MONTH_READERS[part] ? 'text' : 'number',
   }));
 }
 
 /** The positive steps among the first of `times`, in order of time. */
 export function firstSteps(times: Float64Array): Float64Array {
-  const sorted = times.slice(0, SAMPLED_STEPS).sort();
-  return sorted.map((time, index) => sorted[index + 1] - time).filter((step) => step > 0);
+  const steps = times.slice(0, SAMPLED_STEPS).sort();
+  let count = 0;
+  for (let index = 1; index < steps.length; index++) {
+    const step = steps[index] - steps[index - 1];
+    if (step > 0) steps[count++] = step;
+  }
+  return steps.subarray(0, count);
 }
 
 /** Decimal years, if the dates fall on about one day of the month. */
-function monthly(dates: Float64Array): Float64Array | undefined {
-  const steps = firstSteps(dates);
+function monthly(dates: Float64Array, steps: Float64Array): Float64Array | undefined {
   if (steps.length === 0 || extent(steps)[0] < 25 * DAY) return undefined;
   // Midnight on the first, east of Greenwich, is still the month before in UTC.
   const [{ shifted, spread }] = [0, 14 * HOUR]
@@ -54,9 +61,9 @@ function monthly(dates: Float64Array): Float64Array | undefined {
 
 /** Monthly and yearly dates become decimal years. Others count from the first, in the largest unit that a step fills. */
 function fromDates(dates: Float64Array): Times {
-  const years = monthly(dates);
-  if (years) return { times: years, timeUnit: 'year', warnings: [] };
   const steps = firstSteps(dates);
+  const years = monthly(dates, steps);
+  if (years) return { times: years, timeUnit: 'year', warnings: [] };
   const [typical] = steps.length > 0 ? quantiles(steps, [0.5]) : [DAY];
   const [timeUnit, length] = Object.entries(MILLISECONDS).find(([, ms]) => typical >= 0.95 * ms) ?? ['second', 1000];
   return { times: dates, timeUnit, unitLength: length, warnings: [] };
@@ -103,11 +110,12 @@ function settleCenturies(dates: Float64Array): string[] {
 
 /** `cells` are those of `wantedFor(columns)`. They are changed. */
 export function timesOf(table: Table, columns: TimeColumns, cells: Cells[], isUnitGiven: boolean): Times {
-  const parts = cells.map(({ values, levels }, index) => {
+  const parts = cells.map(({ values, levels, isComplete }, index) => {
     const { part, column } = columns[index];
-    const months = levels.map((level) => (monthOf(level) < 0 ? NaN : monthOf(level)));
-    const numbers = part === 'month' ? values.map((level) => months[level]) : values;
-    if (Number.isNaN(sum(numbers)))
+    const reader = MONTH_READERS[part];
+    const months = reader && levels.map(reader).map((month) => (month < 0 ? NaN : month));
+    const numbers = months ? values.map((level) => months[level]) : values;
+    if ((months || !isComplete) && Number.isNaN(sum(numbers)))
       throw cellError(table, column, numbers.findIndex(Number.isNaN), 'is no time. Correct or remove that row.');
     return numbers;
   });
@@ -129,7 +137,8 @@ export function timesOf(table: Table, columns: TimeColumns, cells: Cells[], isUn
   if (first === 'clock')
     for (let row = 1; row < dates.length; row++)
       dates[row] += DAY * Math.max(0, Math.round((dates[row - 1] - dates[row]) / DAY));
-  const hasShortYears = first === 'date' && !/\d{4}/.test(columns[0].column.sample[0].replace(/\d:.*/, ''));
+  const hasShortYears =
+    first === 'date' && !columns[0].column.isTyped && !/\d{4}/.test(columns[0].column.sample[0].replace(/\d:.*/, ''));
   const warnings = hasShortYears && columns[0].column.kind === 'date' ? settleCenturies(dates) : [];
   return { ...fromDates(dates), warnings };
 }

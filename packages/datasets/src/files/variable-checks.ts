@@ -1,5 +1,6 @@
 // What the values of a column say about its place in a data set.
 import type { Label } from '@bochner/numerics';
+import { NESTED } from './cells.js';
 import { cellError } from './columns.js';
 import { nextGap, rowCount, type Variable, withoutRows } from './variables.js';
 
@@ -13,8 +14,10 @@ const QUANTITY_AS_TEXT =
 export function objectionTo(variable: Variable, hasNames: boolean): string | undefined {
   const { column, values, labels } = variable;
   if (labels?.length === 0) return 'it is empty';
+  if (labels?.includes(NESTED)) return 'it holds lists or records';
   const rows = values.length;
-  if (labels && 2 * values.filter(Number.isNaN).length > rows) return 'most of its texts are missing, as with remarks';
+  if (labels && nextGap(variable) >= 0 && 2 * values.filter(Number.isNaN).length > rows)
+    return 'most of its texts are missing, as with remarks';
   const isUnique = labels
     ? labels.length > Math.min(MAX_CATEGORIES, Math.max(FEW_CATEGORIES, rows / 2)) ||
       (labels.length === rows && rows > 4)

@@ -1,7 +1,8 @@
 // The columns of a table as the variables of a data set: quantities or categories.
-import { type Label, sizeOf, sum, zeros, type NDArray } from '@bochner/numerics';
+import { allocate, type Label, requireMemory, sizeOf, sum, zeros, type NDArray } from '@bochner/numerics';
 import { categoriesOf } from './categories.js';
-import { type CellOptions, markMissing, readColumns } from './columns.js';
+import { type CellOptions, readColumns } from './columns.js';
+import { markMissing } from './missing-codes.js';
 import type { Column, Table } from './table.js';
 
 export interface Variable {
@@ -12,6 +13,8 @@ export interface Variable {
   labels?: Label[];
   /** How many of `values` a row has. */
   size: number;
+  /** Set if it is known that nothing is missing. */
+  isComplete?: boolean;
   warnings: string[];
 }
 
@@ -33,7 +36,12 @@ export function readVariables(
     const common = { table, column, size: sizeOf(column.shape ?? []) };
     return as === 'text'
       ? { ...common, ...categoriesOf(table, column, cells, options), warnings: [] }
-      : { ...common, values: cells.values, warnings: markMissing(cells.values, column, options) };
+      : {
+          ...common,
+          values: cells.values,
+          isComplete: cells.isComplete && !options.missing,
+          warnings: markMissing(cells.values, column, options),
+        };
   });
 }
 
@@ -42,14 +50,19 @@ export function rowCount({ values, size }: Variable): number {
 }
 
 /** The first row from `from` on that has a missing value, or −1. */
-export function nextGap({ values, size }: Variable, from = 0): number {
-  if (from === 0 && !Number.isNaN(sum(values))) return -1;
+export function nextGap({ values, size, isComplete }: Variable, from = 0): number {
+  if (isComplete || (from === 0 && !Number.isNaN(sum(values)))) return -1;
   for (let at = from * size; at < values.length; at++) if (Number.isNaN(values[at])) return Math.floor(at / size);
   return -1;
 }
 
 export function withoutRows(variable: Variable, isDropped: Uint8Array): Variable {
-  return { ...variable, values: variable.values.filter((_, at) => !isDropped[Math.floor(at / variable.size)]) };
+  const { values, size } = variable;
+  const kept = allocate(values.length);
+  let count = 0;
+  for (let row = 0; row < isDropped.length; row++)
+    if (!isDropped[row]) for (let at = row * size; at < (row + 1) * size; at++) kept[count++] = values[at];
+  return { ...variable, values: kept.subarray(0, count) };
 }
 
 export function labelsOf({ values, labels }: Variable): Label[] {
@@ -73,6 +86,7 @@ export function namesOf(variables: readonly Variable[]): string[] {
 export function matrixOf(variables: readonly Variable[]): NDArray {
   const rows = rowCount(variables[0]);
   const width = variables.reduce((total, { labels, size }) => total + (labels?.length ?? size), 0);
+  requireMemory(`a table of ${rows} rows by ${width} columns`, rows * width, 'Choose fewer with the option features.');
   const matrix = zeros([rows, width]);
   const { data } = matrix;
   for (let top = 0; top < rows; top += BLOCK_ROWS) {

@@ -1,12 +1,20 @@
 // Records of one label (CIFAR-10) or a coarse and a fine one (CIFAR-100), and then the red, green and blue planes.
 import { room, unpack } from '../binary.js';
-import { tableOfFields } from '../memory-table.js';
+import { type Field, tableOfFields } from '../memory-table.js';
 import { readWhole } from '../source.js';
 import type { Format } from '../table.js';
 
 const [SIDE, COLOURS] = [32, 3];
 const PLANE = SIDE * SIDE;
 const VARIANTS = [{ label: 10 }, { coarse: 20, label: 100 }].map((classes) => Object.entries(classes));
+
+function interleave(bytes: Buffer, from: number, into: Float64Array, to: number): void {
+  for (const end = from + PLANE; from < end; from++, to += COLOURS) {
+    into[to] = bytes[from];
+    into[to + 1] = bytes[from + PLANE];
+    into[to + 2] = bytes[from + 2 * PLANE];
+  }
+}
 
 export const cifar: Format = {
   matches: (_, name) => name.endsWith('.bin'),
@@ -28,16 +36,17 @@ export const cifar: Format = {
       );
     const images = (most = count): Float64Array => {
       const values = room(Math.min(most, count) * COLOURS * PLANE);
-      for (let to = 0, record = labels.length; to < values.length; record += stride)
-        for (let pixel = 0; pixel < PLANE; pixel++)
-          for (let colour = 0; colour < COLOURS; colour++) values[to++] = bytes[record + colour * PLANE + pixel];
+      for (let record = 0; record < Math.min(most, count); record++)
+        interleave(bytes, record * stride + labels.length, values, record * COLOURS * PLANE);
       return values;
     };
     const labelFields = labels.map(([name], offset) => ({
       name,
       values: (most = count) => unpack(bytes, { type: '|u1', offset, count: Math.min(most, count), stride }),
     }));
-    const fields = [{ name: 'image', shape: [SIDE, SIDE, COLOURS], values: images }, ...labelFields];
-    return { ...tableOfFields(fields, (row) => `record ${row + 1}`), labels: { column: 'label' } };
+    const fields = [{ name: 'image', shape: [SIDE, SIDE, COLOURS], values: images }, ...labelFields].map(
+      (field): Field => ({ ...field, type: 'number', isRaw: true }),
+    );
+    return { ...tableOfFields(fields, { place: (row) => `record ${row + 1}` }), labels: { column: 'label' } };
   },
 };

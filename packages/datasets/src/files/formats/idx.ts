@@ -22,8 +22,10 @@ export const idx: Format = {
     requireBytes(bytes.length, offset, 'its header');
     const shape = Array.from({ length: bytes[3] }, (_, axis) => bytes.readUInt32BE(4 + 4 * axis));
     requireBytes(bytes.length, offset + sizeOf(shape) * Number(type[2]), `its ${shape.join(' × ')} values`);
+    if (sizeOf(shape) === 0) throw new Error('the file holds no data.');
+    const slicer = { ...slicerOf(bytes, type, offset), isRaw: type === '>u1' };
     // Images get an axis of one channel, as convolutions need.
-    const fields = arrayFields(undefined, shape.length === 3 ? [...shape, 1] : shape, slicerOf(bytes, type, offset));
+    const fields = arrayFields(undefined, shape.length === 3 ? [...shape, 1] : shape, slicer);
     const path = source.path.replace(/images([-.])idx3(?=[^/\\]*$)/, 'labels$1idx1');
     return { ...tableOfFields(fields), labels: path !== source.path && existsSync(path) ? { path } : undefined };
   },

@@ -1,114 +1,135 @@
-// NumPy's .npy: numbers of any width and byte order, dates, text and records, in C or Fortran order.
+// NumPy's .npy: numbers of any width and byte order, dates, durations, text and records, in C or Fortran order.
 import { sizeOf } from '@bochner/numerics';
-import { arrayFields, isNumericType, room, type Slicer, slicerOf, wholeField } from '../binary.js';
+import { arrayFields, isNumericType, room, type Slicer, slicerOf, unpack, viewOf, wholeField } from '../binary.js';
 import { MILLISECONDS } from '../dates.js';
 import { type Field, tableOfFields } from '../memory-table.js';
-import { readWhole, requireBytes } from '../source.js';
-import type { Format } from '../table.js';
+import { LIMITS, readBytes, requireBytes, requireWithin } from '../source.js';
+import { type Format, requireColumns } from '../table.js';
+import { type NpyHeader, type NpyPart, readNpyHeader } from './npy-header.js';
 
 const { day, hour, minute, second } = MILLISECONDS;
 const TICKS: Record<string, number> = { W: 7 * day, D: day, h: hour, m: minute, s: second, ms: 1, us: 1e-3, ns: 1e-6 };
+const TIME = /^.(?:M8\[(\d*)([YM])\]|[Mm]8\[(\d*)([WDhms]|[mun]s)\])$/;
 const NOT_A_TIME = -(2 ** 63);
+const MAX_TEXTS = 20e6;
+const MAX_CODE_POINT = 0x10ffff;
+
+/** With its byte order, which a header may leave out. */
+function typeOf({ type }: NpyPart): string {
+  if (typeof type !== 'string') throw new Error('its records hold other records. Save flat columns.');
+  return type.replace(/^[=|]?(?=\w)/, '<');
+}
 
 function bytesOf(type: string): number {
   const size = parseInt(type.slice(2));
-  if (type[1] === 'U') return 4 * size;
-  if (isNumericType(type) || /^.([SV]\d+|M8\[([YMWDhms]|[mun]s)\])$/.test(type)) return size;
+  if (isNumericType(type) || TIME.test(type) || /^.[SUV]\d+$/.test(type)) return type[1] === 'U' ? 4 * size : size;
   const advice = type[1] === 'O' ? 'Python objects are never unpickled. Save' : 'Save';
   throw new Error(
     `its type '${type}' cannot be read. ${advice} real numbers or text, as with astype(float) or astype(str).`,
   );
 }
 
-/** Reads values of one type that lie `stride` bytes apart. */
-function slicer(bytes: Buffer, type: string, offset: number, stride: number): Slicer {
-  if (isNumericType(type)) return slicerOf(bytes, type, offset, stride);
-  if (type[1] === 'M') {
-    const unit = type.slice(4, -1);
-    const toDate = (ticks: number): number =>
-      unit in TICKS ? ticks * TICKS[unit] : Date.UTC(1970, unit === 'Y' ? 12 * ticks : ticks);
-    return (...range) =>
-      (slicerOf(bytes, `${type[0]}i8`, offset, stride)(...range) as Float64Array).map((ticks) =>
-        ticks === NOT_A_TIME ? NaN : toDate(ticks),
-      );
-  }
-  const size = bytesOf(type);
-  const textAt = (at: number): string =>
-    type[1] === 'U'
-      ? Array.from(slicerOf(bytes, `${type[0]}u4`, at)(0, size / 4, 1) as Float64Array, (code) =>
-          String.fromCodePoint(code),
-        ).join('')
-      : bytes.toString('utf8', at, at + size);
-  return (first, count, step) =>
-    Array.from({ length: count }, (_, index) => textAt(offset + (first + index * step) * stride).replaceAll('\0', ''));
-}
-
-/** The same values for an array that is stored with its first axis running fastest. */
-function fromFortran(slice: Slicer, shape: number[]): Slicer {
-  const [rows, columns] = shape;
-  let stored: Float64Array | string[] | undefined;
-  return (first, count, step) => {
-    if (shape.length === 2 && step === columns) return slice(first * rows, count, 1);
-    const all = (stored ??= slice(0, sizeOf(shape), 1));
-    const values = Array.isArray(all) ? new Array<string>(count) : room(count);
-    for (let index = 0; index < count; index++) {
-      let [rest, place] = [first + index * step, 0];
-      for (let axis = shape.length - 1; axis >= 0; rest = Math.floor(rest / shape[axis--]))
-        place = place * shape[axis] + (rest % shape[axis]);
-      values[index] = all[place];
-    }
-    return values;
-  };
-}
-
-export interface NpyArray {
-  shape: number[];
-  isNumeric: boolean;
-  /** With `whole`, a matrix is one column with a list in each row. */
-  fields(name?: string, whole?: boolean): Field[];
-}
-
-export function parseNpy(bytes: Buffer): NpyArray {
-  requireBytes(bytes.length, 12, 'its header');
-  const start = bytes[6] === 1 ? 10 : 12;
-  const offset = start + bytes.readUIntLE(8, start - 8);
-  requireBytes(bytes.length, offset, 'its header');
-  const header = bytes.toString(bytes[6] > 2 ? 'utf8' : 'latin1', start, offset);
-  const [, plain, listed] = /'descr': *(?:'([^']+)'|\[(.*)\])/.exec(header) ?? [];
-  const lengths = /'shape': *\(([\d, L]*)\)/.exec(header)?.[1];
-  const parts = plain
-    ? [['', plain]]
-    : [...(listed ?? '').matchAll(/\('([^']*)', *'([^']+)'\)/g)].map((match) => match.slice(1));
-  if (lengths === undefined || parts.length === 0)
-    throw new Error(`its header, bytes ${start} to ${offset}, is damaged.`);
-  if (listed && listed.split("('").length - 1 !== parts.length)
-    throw new Error('its records hold arrays or other records. Save flat columns.');
-  const shape = (lengths.match(/\d+/g) ?? []).map(Number);
-  const stride = parts.reduce((total, [, type]) => total + bytesOf(type), 0);
-  if (sizeOf(shape) * stride === 0) throw new Error('the file holds no data.');
-  requireBytes(bytes.length, offset + sizeOf(shape) * stride, `its ${shape.join(' × ')} values`);
-  const isFortran = /'fortran_order': *True/.test(header) && shape.length > 1;
+/** Dates become milliseconds since 1970, and durations seconds. */
+function timeSlicer(bytes: Buffer, type: string, offset: number, stride: number): Slicer {
+  const [, multiple, unit] = TIME.exec(type)!.filter((part) => part !== undefined);
+  const isDate = type[1] === 'M';
+  const length = Number(multiple || 1) * (TICKS[unit] ?? (unit === 'Y' ? 12 : 1));
+  const convert = (ticks: number): number =>
+    unit in TICKS ? (ticks * length) / (isDate ? 1 : second) : Date.UTC(1970, ticks * length);
   return {
-    shape,
-    isNumeric: plain !== undefined && isNumericType(plain),
-    fields(name, whole) {
-      let at = offset;
-      return parts.flatMap(([part, type]) => {
-        const stored = slicer(bytes, type, at, stride);
-        at += bytesOf(type);
-        if (type[1] === 'V') return [];
-        const slice = isFortran ? fromFortran(stored, shape) : stored;
-        const fields = whole || part ? [wholeField(part || name, shape, slice)] : arrayFields(name, shape, slice);
-        return fields.map((field) => ({ ...field, isDate: type[1] === 'M' }));
+    ...(isDate ? { type: 'date' } : { type: 'number', unit: 's' }),
+    slice(first, count, step) {
+      const values = unpack(bytes, {
+        type: `${type[0]}i8`,
+        offset: offset + first * stride,
+        count,
+        stride: step * stride,
       });
+      for (let at = 0; at < count; at++) values[at] = values[at] === NOT_A_TIME ? NaN : convert(values[at]);
+      return values;
     },
   };
 }
 
+function textSlicer(bytes: Buffer, type: string, offset: number, stride: number): Slicer {
+  const [size, view] = [bytesOf(type), viewOf(bytes)];
+  const textAt = (start: number): string => {
+    if (type[1] === 'S') return bytes.toString('utf8', start, start + size).replaceAll('\0', '');
+    let text = '';
+    for (let at = start; at < start + size; at += 4) {
+      const code = view.getUint32(at, type[0] !== '>');
+      if (code > 0) text += code > MAX_CODE_POINT ? '\ufffd' : String.fromCodePoint(code);
+    }
+    return text;
+  };
+  return {
+    slice: (first, count, step) =>
+      Array.from({ length: count }, (_, index) => textAt(offset + (first + index * step) * stride)),
+  };
+}
+
+/** The same values for an array that is stored with its first axis running fastest. */
+function fromFortran({ slice, ...about }: Slicer, shape: number[]): Slicer {
+  const [rows, columns] = shape;
+  let stored: Float64Array | string[] | undefined;
+  const placeOf = (index: number): number => {
+    let place = 0;
+    for (let axis = shape.length - 1; axis >= 0; index = Math.floor(index / shape[axis--]))
+      place = place * shape[axis] + (index % shape[axis]);
+    return place;
+  };
+  // Along the last axis, places lie evenly apart.
+  const [run, gap] = [shape.at(-1)!, sizeOf(shape.slice(0, -1))];
+  return {
+    ...about,
+    slice(first, count, step) {
+      if (shape.length === 2 && step === columns) return slice(first * rows, count, 1);
+      const all = (stored ??= slice(0, sizeOf(shape), 1));
+      const values = Array.isArray(all) ? new Array<string>(count) : room(count);
+      for (let index = 0; index < count;)
+        for (let place = placeOf(index), end = Math.min(count, index + run); index < end; place += gap)
+          values[index++] = all[place];
+      return values;
+    },
+  };
+}
+
+/** The columns of the array whose values are `bytes`. With `isWhole`, a matrix is one column with a list in each row. */
+export function npyFields(header: NpyHeader, bytes: Buffer, name: string | undefined, isWhole: boolean): Field[] {
+  const { parts, shape, isFortran, offset } = header;
+  const stride = parts.reduce((total, part) => total + bytesOf(typeOf(part)) * sizeOf(part.shape), 0);
+  if (!(sizeOf(shape) * stride > 0)) throw new Error('the file holds no data.');
+  requireBytes(offset + bytes.length, offset + sizeOf(shape) * stride, `its ${shape.join(' × ')} values`);
+  requireColumns(parts.reduce((total, part) => total + sizeOf(part.shape), 0));
+  let end = 0;
+  return parts.flatMap((part) => {
+    const [type, count] = [typeOf(part), sizeOf(part.shape)];
+    const isText = /^.[SU]/.test(type);
+    if (isText && sizeOf(shape) > MAX_TEXTS)
+      throw new Error(`it has ${sizeOf(shape)} texts, and the limit is ${MAX_TEXTS / 1e6} million.`);
+    // A field that is an array gives a column for each entry.
+    return Array.from({ length: count }, (_, entry) => {
+      const at = (end += bytesOf(type)) - bytesOf(type);
+      if (type[1] === 'V') return [];
+      const stored = (isNumericType(type) ? slicerOf : isText ? textSlicer : timeSlicer)(bytes, type, at, stride);
+      const slicer = isFortran ? fromFortran(stored, shape) : stored;
+      if (part.name) return [wholeField(count > 1 ? `${part.name} ${entry + 1}` : part.name, shape, slicer)];
+      return isWhole ? [wholeField(name, shape, slicer)] : arrayFields(name, shape, slicer);
+    }).flat();
+  });
+}
+
 export const npy: Format = {
   matches: (start) => start.startsWith('\x93NUMPY'),
-  open(source, { keepsMatrix }) {
-    const { shape, isNumeric, fields } = parseNpy(readWhole(source));
-    return tableOfFields(fields(undefined, keepsMatrix && isNumeric && shape[0] > 1));
+
+  open({ descriptor, size }, { keepsMatrix }) {
+    requireWithin(LIMITS.whole, size);
+    const header = readNpyHeader((length) => readBytes(descriptor, 0, length), size);
+    const { parts, shape, offset } = header;
+    // Read into an array of doubles, which they then need not leave.
+    const memory = Buffer.from(room(Math.ceil((size - offset) / 8)).buffer);
+    const bytes = readBytes(descriptor, offset, size - offset, memory);
+    const isWhole = Boolean(keepsMatrix) && shape[0] > 1 && parts.every((part) => isNumericType(typeOf(part)));
+    return tableOfFields(npyFields(header, bytes, undefined, isWhole));
   },
 };

@@ -4,24 +4,36 @@ import { RATE_NAME, tableOfFields } from '../memory-table.js';
 import { LIMITS, readWhole } from '../source.js';
 import type { Format } from '../table.js';
 import { unzip } from '../zip.js';
-import { parseNpy } from './npy.js';
+import { npyFields } from './npy.js';
+import { readNpyHeader } from './npy-header.js';
+
+function within<T>(name: string, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    throw new Error(`${name}.npy: ${(cause as Error).message}`, { cause });
+  }
+}
 
 export const npz: Format = {
   matches: (start) => start.startsWith('PK\x03\x04') && start.includes('.npy'),
 
   async open(source) {
-    const members = Object.entries(await unzip(readWhole(source), LIMITS.unpacked));
-    const arrays = members.map(([file, { buffer, byteOffset, length }]) => {
-      try {
-        return { name: file.replace(/\.npy$/, ''), ...parseNpy(Buffer.from(buffer, byteOffset, length)) };
-      } catch (cause) {
-        throw new Error(`${file}: ${(cause as Error).message}`, { cause });
-      }
+    const members = await unzip(readWhole(source), /\.npy$/, LIMITS.unpacked);
+    const arrays = [...members].map(([file, bytes]) => {
+      const name = file.replace(/\.npy$/, '');
+      const header = within(name, () => readNpyHeader((length) => bytes.subarray(0, length), bytes.length));
+      const fields = (isWhole: boolean) =>
+        within(name, () => npyFields(header, bytes.subarray(header.offset), name, isWhole));
+      return { name, size: sizeOf(header.shape), fields };
     });
-    const rate = arrays.find(({ name, shape }) => sizeOf(shape) === 1 && RATE_NAME.test(name));
-    const fs = Number(rate?.fields()[0].values()[0]) || undefined;
-    const columns = arrays.filter(({ shape }) => sizeOf(shape) > 1);
-    const fields = columns.flatMap(({ name, fields }) => fields(name, columns.length > 1));
-    return tableOfFields(fields.map((field) => ({ ...field, fs })));
+    // Other single values, such as a pickled record of settings, are passed over.
+    const rate = arrays.find(({ name, size }) => size === 1 && RATE_NAME.test(name));
+    const given = Number(rate?.fields(false)[0]?.values()[0]);
+    const fs = given > 0 && given < Infinity ? given : undefined;
+    const columns = arrays.filter(({ size }) => size > 1);
+    return tableOfFields(
+      columns.flatMap(({ fields }) => fields(columns.length > 1)).map((field) => ({ ...field, fs })),
+    );
   },
 };

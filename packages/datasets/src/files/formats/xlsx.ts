@@ -1,16 +1,47 @@
-import { tableOfGrid } from '../memory-table.js';
+import { MILLISECONDS } from '../dates.js';
+import { requireCells, tableOfGrid } from '../memory-table.js';
 import { LIMITS, readWhole } from '../source.js';
 import type { Format, Table } from '../table.js';
 import { unzip } from '../zip.js';
 
 // Dates before 1900 cannot be stored, so a cell with only a time of day lies on this day.
-const DAY_ZERO = '1899-12-30T';
+const DAY_ZERO = Date.UTC(1899, 11, 30);
+const MAX_ROWS = 2 ** 20;
+const ADDRESS = /\sr\s*=\s*["']([^\d"'<]*)([^"'<]*)([^<>]*)/g;
 
 function cellOf(value: unknown): unknown {
   if (!(value instanceof Date)) return value;
   // The library rounds down, which turns 01:00 into 00:59:59.999.
-  const date = new Date(value.getTime() + Number(value.getUTCMilliseconds() === 999));
-  return date.toISOString().startsWith(DAY_ZERO) ? date.toISOString().slice(DAY_ZERO.length, -1) : date;
+  const date = value.getUTCMilliseconds() === 999 ? new Date(value.getTime() + 1) : value;
+  return Math.floor((date.getTime() - DAY_ZERO) / MILLISECONDS.day) === 0 ? date.toISOString().slice(11, -1) : date;
+}
+
+/** The rows and columns that a sheet spans. The library fills that rectangle, however few of its cells hold anything. */
+function spanOf(xml: string): [rows: number, columns: number] {
+  let [rows, last] = [0, ''];
+  for (const [, column, row, rest] of xml.matchAll(ADDRESS)) {
+    if (column && rest.endsWith('/')) continue;
+    rows = Math.max(rows, Number(row) || 0);
+    if (column.length > last.length || (column.length === last.length && column > last)) last = column;
+  }
+  if (rows > MAX_ROWS) throw new Error(`it is damaged: a sheet has a row ${rows}.`);
+  return [rows, [...last].reduce((place, letter) => 26 * place + letter.charCodeAt(0) - 64, 0)];
+}
+
+/** The workbook with its parts checked and unpacked, since the library has no limits and checks no checksum. */
+async function checked(archive: Buffer): Promise<ArrayBuffer> {
+  const parts = await unzip(archive, /\.(xml|rels)$/, LIMITS.markup);
+  let [rows, columns] = [0, 0];
+  for (const [name, bytes] of parts) {
+    if (!bytes.includes('sheetData')) continue;
+    const xml = bytes.toString();
+    const span = spanOf(xml);
+    requireCells((rows += span[0]), (columns = Math.max(columns, span[1], 1)));
+    // The library would take a date that is written out, with no zone, for local time.
+    if (xml.includes(' t="d"')) parts.set(name, Buffer.from(xml.replace(/(<v>\d{4}-\d\d-\d\dT[\d:.]+)</g, '$1Z<')));
+  }
+  const { zipSync } = await import('fflate');
+  return zipSync(Object.fromEntries(parts), { level: 0 }).buffer as ArrayBuffer;
 }
 
 export const xlsx: Format = {
@@ -18,11 +49,12 @@ export const xlsx: Format = {
     start.startsWith('PK\x03\x04') && (/\.xls[xm]$/.test(name) || /Content_Types|_rels\/|xl\/|docProps\//.test(start)),
 
   async open(source, { sheet: wanted, header }) {
-    const bytes = readWhole(source);
-    // The library itself has no limit, and checks no checksum.
-    await unzip(bytes, LIMITS.markup);
+    const bytes = await checked(readWhole(source));
     const { default: readWorkbook } = await import('read-excel-file/universal');
-    const sheets = await readWorkbook(bytes);
+    const sheets = await readWorkbook(bytes).catch((cause: Error) => {
+      throw new Error(`it is damaged, or no xlsx workbook (${cause.message}).`, { cause });
+    });
+    if (sheets.length === 0) throw new Error('the file holds no data.');
     const names = (some: typeof sheets): string => some.map(({ sheet }) => `'${sheet}'`).join(', ');
     const tableOf = ({ sheet, data }: (typeof sheets)[number]): Table => {
       const table = tableOfGrid(

@@ -1,7 +1,7 @@
 // Reads the wanted fields of every line into one array for each request. The assembly reads the usual cells from their bytes,
 // and lists the others, which are read here as strings.
 import { isAscii } from 'node:buffer';
-import type { Task } from '@bochner/numerics';
+import { checkpoint, type Task } from '@bochner/numerics';
 import { readCell } from '../cells.js';
 import type { Request } from '../table.js';
 import { MAX_EXPONENT, powersOfTen, simd } from './assembly.js';
@@ -26,13 +26,16 @@ export interface Scan extends Tiles {
   lines: Uint8Array;
   /** For each tile that ends within quotes, the byte at which that row starts. */
   unfinished: Float64Array;
+  /** If threads read text: for each tile, `LEVELS_BYTES` in which it lists its own levels as JSON. */
+  tileLevels?: Uint8Array;
 }
 
 // How the assembly takes a field: not at all, by listing it, as a timestamp, or else as a number with this decimal mark.
 const [SKIPPED, LISTED, TIMESTAMP, COMMA, POINT, NO_MARK] = [0, 1, 2, 44, 46, 256];
 // A field's record, in 32-bit words.
 const [FIELD_WORDS, WAY, RESULTS] = [8, 6, 7];
-const [LISTED_CELLS, MANY_CELLS] = [4096, 200];
+const [LISTED_CELLS, MANY_CELLS] = [4096, 50];
+export const LEVELS_BYTES = 2 ** 12;
 
 function wayOf([first, ...others]: Request[], separator: string): number {
   if (!first) return SKIPPED;
@@ -158,8 +161,35 @@ function scanRange(scan: Scan, from: number, first: number, tile: number): void 
 export const scanTile: Task<Scan> = {
   module: import.meta.url,
   name: 'scanTile',
-  run: (scan, tile) => scanRange(scan, scan.starts[tile], scan.firstLines[tile], tile),
+  run(scan, tile) {
+    const { tileLevels } = scan;
+    const requests = scan.requests.map((request) =>
+      tileLevels && request.levels ? { ...request, levels: new Map() } : request,
+    );
+    scanRange({ ...scan, requests }, scan.starts[tile], scan.firstLines[tile], tile);
+    const list =
+      tileLevels && Buffer.from(JSON.stringify(requests.flatMap(({ levels }) => (levels ? [[...levels.keys()]] : []))));
+    if (list && list.length < LEVELS_BYTES) tileLevels.set(list, tile * LEVELS_BYTES);
+  },
 };
+
+/** Turns each tile's own places of texts into those of the requests. A tile with too many to list is read again here. */
+export function joinLevels({ tileLevels, ...scan }: Scan): void {
+  if (!tileLevels) return;
+  const texts = [...scan.requests.keys()].filter((request) => scan.requests[request].levels);
+  const lists = Buffer.from(tileLevels.buffer);
+  for (let tile = 0, at = 0; tile < scan.unfinished.length; tile++, at += LEVELS_BYTES) {
+    checkpoint();
+    if (lists[at] === 0) scanTile.run(scan, tile);
+    const levels: string[][] = JSON.parse(lists.toString('utf8', at, lists.indexOf(0, at)) || '[]');
+    levels.forEach((own, text) => {
+      const places = Float64Array.from(own, (level) => readCell(level, scan.requests[texts[text]]));
+      const values = scan.results[texts[text]];
+      for (let line = scan.firstLines[tile]; line < scan.firstLines[tile + 1]; line++)
+        values[line] = places[values[line]];
+    });
+  }
+}
 
 /** Reads again each tile that began within quotes, from the start of that row. */
 export function finishQuotedRows(scan: Scan): void {

@@ -5,10 +5,10 @@ import { readBytes } from '../source.js';
 import type { Column, Request, Table } from '../table.js';
 import { split } from './fields.js';
 import { linesOf, NEWLINE, readText, type TextFile, type Tiles, tilesOf } from './lines.js';
-import { finishQuotedRows, LINE, type Scan, scanTile } from './scan.js';
+import { finishQuotedRows, joinLevels, LEVELS_BYTES, LINE, type Scan, scanTile } from './scan.js';
 
 const CHUNK_BYTES = 2 ** 16;
-const THREADS_FROM_BYTES = 2 ** 21;
+const THREADS_FROM_BYTES = 2 ** 20;
 const NS_PER_BYTE = 1.5;
 
 function startOfLine(file: TextFile, line: number): number {
@@ -45,8 +45,10 @@ export class TextTable implements Table {
     const tiles = (this.#tiles ??= tilesOf(file, startOfLine(file, this.#firstLine), this.#firstLine));
     const count = tiles.firstLines.at(-1)!;
     requireMemory(`reading ${count} rows`, count * requests.length, 'Read fewer columns, or split the file.');
-    // Threads have no way to hand back text.
-    const isShared = file.size > THREADS_FROM_BYTES && requests.every(({ as }) => as !== 'text');
+    // Threads have little room to hand back text.
+    const texts = requests.flatMap(({ as, index }) => (as === 'text' ? [...new Set(this.columns[index].sample)] : []));
+    const isShared = file.size > THREADS_FROM_BYTES && JSON.stringify(texts).length < LEVELS_BYTES / 4;
+    const tileCount = tiles.starts.length - 1;
     this.#lines = new Uint8Array(allocateShared(Math.ceil(count / 8)).buffer, 0, count);
     const scan: Scan = {
       ...tiles,
@@ -58,10 +60,15 @@ export class TextTable implements Table {
       requests,
       results: requests.map(() => (isShared ? allocateShared : allocate)(count)),
       lines: this.#lines,
-      unfinished: allocateShared(tiles.starts.length - 1),
+      unfinished: allocateShared(tileCount),
+      tileLevels:
+        isShared && texts.length > 0
+          ? new Uint8Array(allocateShared((tileCount * LEVELS_BYTES) / 8).buffer)
+          : undefined,
     };
     const nanoseconds = isShared ? NS_PER_BYTE * file.size : 0;
-    runTiles(scanTile, scan, { label: 'Reading', tiles: scan.unfinished.length, nanoseconds });
+    runTiles(scanTile, scan, { label: 'Reading', tiles: tileCount, nanoseconds });
+    joinLevels(scan);
     finishQuotedRows(scan);
     return this.#keepRows(scan.results);
   }

@@ -1,0 +1,113 @@
+// The records of an EDF file, each with a stretch of every signal.
+import { checkpoint, runTiles, type Task } from '@bochner/numerics';
+import { room, unpackInto, viewOf } from '../binary.js';
+import { readBytes } from '../source.js';
+import type { Annotation } from '../table.js';
+import type { EdfHeader, Signal } from './edf-header.js';
+
+export interface EdfFile extends EdfHeader {
+  descriptor: number;
+}
+
+/** A signal with its rate, in samples a second. */
+export type Channel = Signal & { fs: number };
+
+interface Reading {
+  file: EdfFile;
+  channels: Channel[];
+  results: Float64Array[];
+  records: number;
+  onsets?: Float64Array;
+}
+
+const BATCH_BYTES = 2 ** 19;
+// From this many unwanted bytes in a record on, skipping them is worth one read for each record.
+const SKIPPED_FROM_BYTES = 2 ** 13;
+const NS_PER_SAMPLE = 2;
+const MAX_ANNOTATIONS = 5e6;
+const STAMP = /^([+-]?[\d.]+)(?:\x15([\d.]*))?$/; // eslint-disable-line no-control-regex
+
+const batchOf = ({ recordBytes }: EdfFile): number => Math.ceil(BATCH_BYTES / recordBytes);
+
+/** Calls `visit` for the records from `first` to before `end`. Of each, `bytes` hold at least `signals`, from `origin` on. */
+function eachRecord(
+  file: EdfFile,
+  signals: readonly Signal[],
+  [first, end]: [number, number],
+  visit: (bytes: Buffer, view: DataView, origin: number, record: number) => void,
+): void {
+  const { descriptor, recordBytes, type } = file;
+  const from = Math.min(...signals.map(({ start }) => start));
+  const length = Math.max(...signals.map(({ start, samples }) => start + samples * Number(type[2]))) - from;
+  const batch = recordBytes - length >= SKIPPED_FROM_BYTES ? 1 : Math.min(end - first, batchOf(file));
+  const bytes = Buffer.allocUnsafeSlow((batch - 1) * recordBytes + length);
+  const view = viewOf(bytes);
+  for (let record = first; record < end; record++) {
+    const at = ((record - first) % batch) * recordBytes;
+    if (at === 0) readBytes(descriptor, file.bytes + record * recordBytes + from, bytes.length, bytes);
+    visit(bytes, view, at - from, record);
+  }
+}
+
+function placeOf({ fs, samples }: Channel, record: number, onsets?: Float64Array): number {
+  return onsets ? Math.round(onsets[record] * fs) : record * samples;
+}
+
+export const readBatch: Task<Reading> = {
+  module: import.meta.url,
+  name: 'readBatch',
+  run({ file, channels, results, records, onsets }, tile) {
+    const first = tile * batchOf(file);
+    eachRecord(file, channels, [first, Math.min(records, first + batchOf(file))], (_, view, origin, record) =>
+      channels.forEach((channel, index) => {
+        const { start, samples: count, gain, shift } = channel;
+        const packed = { type: file.type, offset: origin + start, count, gain, shift };
+        unpackInto(results[index], placeOf(channel, record, onsets), view, packed);
+      }),
+    );
+  },
+};
+
+/** The first `records` records of each channel. With `onsets`, the time between records is NaN. */
+export function readChannels(
+  file: EdfFile,
+  channels: Channel[],
+  records: number,
+  onsets?: Float64Array,
+): Float64Array[] {
+  const lengths = channels.map((channel) => placeOf(channel, records - 1, onsets) + channel.samples);
+  const results = lengths.map((length) => (onsets ? room(length).fill(NaN) : room(length)));
+  const isShared = results.every(({ buffer }) => buffer instanceof SharedArrayBuffer);
+  const nanoseconds = isShared ? NS_PER_SAMPLE * lengths.reduce((total, length) => total + length, 0) : 0;
+  const tiles = channels.length > 0 ? Math.ceil(records / batchOf(file)) : 0;
+  runTiles(readBatch, { file, channels, results, records, onsets }, { label: 'Reading', tiles, nanoseconds });
+  return results;
+}
+
+/** The annotations of the first `records` records, and when each starts or else NaN. Both count from the header's start. */
+export function readAnnotations(
+  file: EdfFile,
+  records = file.records,
+): { annotations: Annotation[]; onsets: Float64Array } {
+  const [annotations, onsets]: [Annotation[], Float64Array] = [[], room(records).fill(NaN)];
+  if (file.annotated.length === 0) return { annotations, onsets };
+  eachRecord(file, file.annotated, [0, records], (bytes, _, origin, record) => {
+    if (record % 1024 === 0) checkpoint();
+    const texts = file.annotated.map(({ start, samples }) =>
+      bytes.toString('utf8', origin + start, origin + start + samples * Number(file.type[2])),
+    );
+    (texts.join('\0').match(/[^\0]+/g) ?? []).forEach((list, index) => {
+      const [stamp, ...notes] = list.split('\x14');
+      const [, onset, length] = STAMP.exec(stamp.trim()) ?? [];
+      if (!Number.isFinite(Number(onset) + Number(length || 0)))
+        throw new Error(`the annotations in record ${record + 1} are damaged.`);
+      // The first annotation of a record is empty, and keeps its time.
+      if (index === 0 && !notes[0]) onsets[record] = Number(onset);
+      const duration = length ? Number(length) : undefined;
+      for (const text of notes.filter(Boolean))
+        if (annotations.push({ onset: Number(onset), duration, text }) > MAX_ANNOTATIONS)
+          throw new Error(`it has more annotations than the limit of ${MAX_ANNOTATIONS / 1e6} million.`);
+    });
+  });
+  return { annotations, onsets };
+}
