@@ -20,3 +20,7 @@ export function affine(nngp: usize, ntk: usize, count: usize, hasNtk: bool, scal
     v128.store(nngp + offset, multiplyAdd(scales, value, shifts));
   }
 }
+
+export function add(target: usize, source: usize, count: usize): void {
+  for (let offset: usize = 0; offset < count << 3; offset += 16) v128.store(target + offset, f64x2.add(v128.load(target + offset), v128.load(source + offset)));
+}

@@ -43,12 +43,13 @@ export {
   subBlock,
   trianglePosition,
 } from './linalg/block.js';
-export { reflect, type Reduction, tridiagonalize } from './linalg/eigen/reduction.js';
+export { reflect, type Reduction, tridiagonalizeEach } from './linalg/eigen/reduction.js';
 export { symmetricEigen } from './linalg/eigen/symmetric.js';
 export { inverseFromFactor } from './linalg/inverse.js';
 export { longAddScaled, longDot, longSquaredDistance } from './linalg/long-vectors.js';
 export { transpose } from './linalg/transpose.js';
-export { cholesky, mirrorLower, multiply, multiplyByTranspose, place, solveTriangular } from './linalg/operations.js';
+export { mirrorLower, multiply, multiplyByTranspose, place } from './linalg/operations.js';
+export { cholesky, solveTriangular } from './linalg/triangular.js';
 export { type OdeOptions, solveOde } from './ode.js';
 export { describe, is, isList, type Optional, readOptions, type Rule } from './options.js';
 export { type ProgressDisplay, setProgressDisplay, withProgress } from './progress.js';

@@ -1,5 +1,6 @@
-import { addScaled, dot, extent } from './arrays/vectors.js';
+import { dot, extent } from './arrays/vectors.js';
 import { checkpoint } from './interrupt.js';
+import { longAddScaled, longDot } from './linalg/long-vectors.js';
 
 /** Returns a value and writes its gradient. It may be infinite or NaN where it is not defined. */
 export type Differentiable = (position: Float64Array, gradient: Float64Array) => number;
@@ -25,23 +26,30 @@ interface Pair {
   move: Float64Array;
   /** By how much the gradient fell over the move. */
   fall: Float64Array;
+  /** move · fall. */
+  curvature: number;
+}
+
+function pairOf(position: Float64Array, next: Float64Array, gradient: Float64Array, nextGradient: Float64Array): Pair {
+  const [move, fall] = [next.slice(), gradient.slice()];
+  longAddScaled(move, -1, position);
+  longAddScaled(fall, -1, nextGradient);
+  return { move, fall, curvature: longDot(move, fall) };
 }
 
 function ascent(gradient: Float64Array, history: Pair[]): Float64Array {
   const direction = gradient.slice();
-  const weights = history.map(({ move, fall }) => {
-    const weight = dot(move, direction) / dot(move, fall);
-    addScaled(direction, -weight, fall);
+  const weights = history.map(({ move, fall, curvature }) => {
+    const weight = longDot(move, direction) / curvature;
+    longAddScaled(direction, -weight, fall);
     return weight;
   });
-  const scale =
-    history.length > 0
-      ? dot(history[0].move, history[0].fall) / dot(history[0].fall, history[0].fall)
-      : 1 / Math.sqrt(dot(gradient, gradient));
+  const [latest] = history;
+  const scale = latest ? latest.curvature / longDot(latest.fall, latest.fall) : 1 / Math.sqrt(dot(gradient, gradient));
   for (let i = 0; i < direction.length; i++) direction[i] *= scale;
   for (let k = history.length - 1; k >= 0; k--) {
-    const { move, fall } = history[k];
-    addScaled(direction, weights[k] - dot(fall, direction) / dot(move, fall), move);
+    const { move, fall, curvature } = history[k];
+    longAddScaled(direction, weights[k] - longDot(fall, direction) / curvature, move);
   }
   return direction;
 }
@@ -62,20 +70,17 @@ export function maximize(
     if (!(slope > tolerance / 10)) return { position, value, converged: Number.isFinite(value) };
     const [next, nextGradient] = [position.slice(), gradient.slice()];
     let reached: number;
-    for (
-      let halvings = 0, length = Math.min(1, maxStep / extent(direction.map(Math.abs))[1]);
-      ;
-      halvings++, length /= 2
-    ) {
+    const [least, most] = extent(direction);
+    for (let halvings = 0, length = Math.min(1, maxStep / Math.max(-least, most)); ; halvings++, length /= 2) {
       checkpoint();
       if (halvings === MAX_HALVINGS) return { position, value, converged: true };
       next.set(position);
-      addScaled(next, length, direction);
+      longAddScaled(next, length, direction);
       reached = objective(next, nextGradient);
       if (reached >= value + 1e-4 * length * slope) break;
     }
-    const pair = { move: next.map((x, i) => x - position[i]), fall: gradient.map((g, i) => g - nextGradient[i]) };
-    if (dot(pair.move, pair.fall) > 0) history.splice(0, Infinity, pair, ...history.slice(0, MEMORY - 1));
+    const pair = pairOf(position, next, gradient, nextGradient);
+    if (pair.curvature > 0) history.splice(0, Infinity, pair, ...history.slice(0, MEMORY - 1));
     else history.length = 0;
     const gain = reached - value;
     [position, gradient, value] = [next, nextGradient, reached];

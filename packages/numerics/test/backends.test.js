@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { normalMatrix, product, transposed } from '../../../test/support/matrices.js';
 import * as operations from '../dist/linalg/operations.js';
 import { portableBackend } from '../dist/linalg/portable.js';
+import { cholesky, solveTriangular } from '../dist/linalg/triangular.js';
 
 const source = random(1);
 const BOTH = [false, true];
@@ -32,8 +33,8 @@ function positiveDefinite(size) {
 const threaded = {
   product: (into, a, b, form) => operations.multiply(a, b, { ...form, into }),
   rankUpdate: (into, a, form) => operations.multiplyByTranspose(a, { ...form, into }),
-  solveTriangular: operations.solveTriangular,
-  cholesky: operations.cholesky,
+  solveTriangular,
+  cholesky,
 };
 
 test.runIf(process.env.CI)('CI has a native BLAS', () => expect(loadBlas()).toBeDefined());
@@ -78,7 +79,7 @@ for (const [name, backend] of Object.entries({ portable: portableBackend, native
       expect(product(lower, transposed(lower))).toAgreeWith(a, 1e-13);
       for (const side of ['left', 'right']) {
         for (const transpose of BOTH) {
-          const b = flip(normalMatrix(source, size, 5), side === 'right');
+          const b = flip(normalMatrix(source, size, transpose ? 5 : 131), side === 'right');
           const x = embed(b);
           backend.solveTriangular(factor, x, { side, transpose });
           expect(

@@ -10,7 +10,7 @@ import {
   reflect,
   symmetricEigen,
   tabulate,
-  tridiagonalize,
+  tridiagonalizeEach,
 } from '@bochner/numerics';
 import { loadBlas } from '@bochner/numerics/node';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -94,7 +94,7 @@ describe.each(Object.entries({ portable: { copy: undefined, ...portableBackend }
 
     test('reflecting the matrix from both sides makes it tridiagonal', () => {
       const matrix = matrixOf(70, MATRICES.random);
-      const reduction = tridiagonalize(matrix);
+      const [reduction] = tridiagonalizeEach([copyBlock(matrix)]);
       const basis = reflect(reduction, identity(70));
       const expected = banded(
         (i) => reduction.diagonal[i],

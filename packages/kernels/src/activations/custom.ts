@@ -1,6 +1,6 @@
-import { describe, extent, is, readOptions } from '@bochner/numerics';
+import { describe, is, readOptions } from '@bochner/numerics';
 import { type Activation, type ActivationLayer, defineFamily } from './activation.js';
-import { byQuadrature, bySeries, coefficientsNeeded, MOST_SERIES_TERMS } from './hermite.js';
+import { byQuadrature, bySeries, coefficientsNeeded, largestDeviation, MOST_SERIES_TERMS } from './hermite.js';
 import { byRamps, kinksOf } from './kinks.js';
 
 interface Custom {
@@ -29,11 +29,11 @@ function custom(own: Custom): Activation {
     mostTerms: MOST_SERIES_TERMS,
     expectations(variances, scale) {
       if (kinks.length > 0) return byRamps(at, kinksOf(at, kinks), variances, scale) ?? byQuadrature(variances, scale);
-      const series = bySeries(at, variances, scale);
-      if (series.formula === 'hermite') return series;
-      const [, largest] = extent(variances);
+      const largest = largestDeviation(variances);
+      const needed = coefficientsNeeded(at, largest);
+      if (needed) return bySeries(at, needed, variances, scale);
       throw new RangeError(
-        `activation: at a variance of ${largest.toPrecision(3)} the function is too sharp for its series. Scale the inputs down, or list where it bends in kinks.`,
+        `activation: at a variance of ${(largest ** 2).toPrecision(3)} the function is too sharp for its series. Scale the inputs down, or list where it bends in kinks.`,
       );
     },
   };

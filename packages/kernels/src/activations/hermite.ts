@@ -58,11 +58,6 @@ export function coefficientsOf(at: (x: number) => number, deviations: Float64Arr
   return coefficients;
 }
 
-/** The deviations at which a series is tried. */
-export function probesUpTo(largest: number): Float64Array {
-  return tabulate(PROBES, (index) => (largest * (index + 1)) / PROBES);
-}
-
 /** The lengths that a series may have. They are even, and few, since each needs a rule of its own. */
 export function seriesLengths(fewest: number, most: number): number[] {
   const lengths = [];
@@ -76,13 +71,30 @@ export function hasDiedAway(terms: Float64Array, total = sum(terms)): boolean {
   return sum(terms.subarray(Math.floor(0.75 * terms.length))) <= TOLERANCE * total + 1e-26;
 }
 
+/** The first of `lengths` that is enough at every deviation up to `largest`, which is tried alone first. */
+export function firstEnough(
+  lengths: number[],
+  largest: number,
+  seriesAt: (deviations: Float64Array, length: number) => Block,
+  isEnough: (series: Float64Array) => boolean,
+): number | undefined {
+  const trials = [Float64Array.of(largest), tabulate(PROBES - 1, (index) => (largest * (index + 1)) / PROBES)];
+  return lengths.find((length) =>
+    trials.every((deviations) => {
+      const series = seriesAt(deviations, length);
+      return deviations.every((_, row) => isEnough(rowOf(series, row)));
+    }),
+  );
+}
+
 /** How many coefficients hold the function at all deviations up to `largest`, or nothing if too many would be needed. */
 export function coefficientsNeeded(at: (x: number) => number, largest: number): number | undefined {
-  const probes = probesUpTo(largest);
-  return seriesLengths(0, MAX_COEFFICIENTS).find((count) => {
-    const coefficients = coefficientsOf(at, probes, count);
-    return probes.every((_, probe) => hasDiedAway(rowOf(coefficients, probe).map((h, k) => k * h * h)));
-  });
+  return firstEnough(
+    seriesLengths(0, MAX_COEFFICIENTS),
+    largest,
+    (deviations, length) => coefficientsOf(at, deviations, length),
+    (series) => hasDiedAway(tabulate(series.length, (k) => k * series[k] ** 2)),
+  );
 }
 
 /** For each input the inverse of its deviation, and then the `length` numbers of its row of `rowsAt`. */
@@ -109,11 +121,17 @@ export function byQuadrature(variances: Float64Array, scale: number): Expectatio
   return closedForm('quadrature', [scale], variances, (q) => q);
 }
 
-/** By the series, or by quadrature where the variance is too large for it. */
-export function bySeries(at: (x: number) => number, variances: Float64Array, scale: number): Expectations {
+export function largestDeviation(variances: Float64Array): number {
+  return Math.sqrt(Math.max(SMALLEST_DEVIATION ** 2, extent(variances)[1]));
+}
+
+export function bySeries(
+  at: (x: number) => number,
+  needed: number,
+  variances: Float64Array,
+  scale: number,
+): Expectations {
   const deviations = variances.map((variance) => Math.sqrt(Math.max(SMALLEST_DEVIATION ** 2, variance)));
-  const needed = coefficientsNeeded(at, extent(deviations)[1]);
-  if (!needed) return byQuadrature(variances, scale);
   const terms = seriesTerms(deviations, needed, (part) => coefficientsOf(at, part, needed));
   return { formula: 'hermite', parameters: [scale], ...terms };
 }

@@ -2,7 +2,7 @@
 // Hermite series converges slowly near a correlation of ±1 only because of the ramps, whose part has a closed form.
 import { block, type Block, extent, rowOf, sum, tabulate } from '@bochner/numerics';
 import { type Expectations, type PairFormula } from './activation.js';
-import { coefficientsOf, hasDiedAway, probesUpTo, seriesLengths, seriesTerms, SMALLEST_DEVIATION } from './hermite.js';
+import { coefficientsOf, firstEnough, hasDiedAway, seriesLengths, seriesTerms, SMALLEST_DEVIATION } from './hermite.js';
 import { HIGHEST_ORDER, normalDensity, productIndex, rampMeans, rampProducts } from './ramps.js';
 
 /** The ramps Σ jumps[m] · Rₘ(side · x − distance). They face away from zero, so that those of a far kink add nothing. */
@@ -104,7 +104,8 @@ function bothSeries(at: Curve, kinks: readonly Kink[], deviations: Float64Array,
   return both;
 }
 
-function isLongEnough(both: Float64Array, count: number): boolean {
+function isLongEnough(both: Float64Array): boolean {
+  const count = both.length / 2;
   const [whole, ramps] = [both.subarray(0, count), both.subarray(count)];
   const [slope, ofRamps] = [whole, ramps].map((series) => sum(series.map((h, n) => n * h * h)));
   const left = whole.map((h, n) => n * Math.abs(h - ramps[n]) * (Math.abs(h) + Math.abs(ramps[n])));
@@ -119,11 +120,12 @@ export function byRamps(
   scale: number,
 ): Expectations | undefined {
   const deviations = variances.map((variance) => Math.sqrt(Math.max(1e-300, variance)));
-  const probes = probesUpTo(Math.max(1e-3, extent(deviations)[1]));
-  const length = seriesLengths(FEWEST_COEFFICIENTS, MOST_COEFFICIENTS).find((count) => {
-    const both = bothSeries(at, kinks, probes, count);
-    return probes.every((_, probe) => isLongEnough(rowOf(both, probe), count));
-  });
+  const length = firstEnough(
+    seriesLengths(FEWEST_COEFFICIENTS, MOST_COEFFICIENTS),
+    Math.max(1e-3, extent(deviations)[1]),
+    (probes, count) => bothSeries(at, kinks, probes, count),
+    isLongEnough,
+  );
   if (!length) return undefined;
   const terms = seriesTerms(deviations, 2 * length, (part) => bothSeries(at, kinks, part, length));
   return { formula: 'ramps', parameters: [scale], kinks, ...terms };

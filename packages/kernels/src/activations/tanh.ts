@@ -8,7 +8,7 @@ import {
   type Expectations,
   SHAPING,
 } from './activation.js';
-import { bySeries, MOST_SERIES_TERMS } from './hermite.js';
+import { bySeries, coefficientsNeeded, largestDeviation, MOST_SERIES_TERMS } from './hermite.js';
 
 // Past this variance the series needs so many terms that the mixture is quicker.
 const SERIES_UP_TO = 12;
@@ -16,6 +16,16 @@ const SERIES_UP_TO = 12;
 // tanh x = E erf(x/(√2 K)) for Kolmogorov's K. This is the trapezoid rule in log K, good to 1e-9.
 const SCALES = tabulate(17, (node) => Math.exp(-1.5 + 0.17 * node));
 const DENSITIES = SCALES.map((x) => sum(tabulate(30, (k) => (-1) ** k * (k * x) ** 2 * -Math.exp(-2 * (k * x) ** 2))));
+
+const RUNGS_PER_OCTAVE = 8;
+const lengths = new Map<number, number>();
+
+/** The length of the series of tanh up to this deviation, from a ladder whose rungs are each searched once. */
+function lengthFor(deviation: number): number {
+  const rung = Math.ceil(RUNGS_PER_OCTAVE * Math.log2(Math.max(0.1, deviation)));
+  if (!lengths.has(rung)) lengths.set(rung, coefficientsNeeded(Math.tanh, 2 ** (rung / RUNGS_PER_OCTAVE))!);
+  return lengths.get(rung)!;
+}
 
 function byMixture(a: number, b: number, c: number, variances: Float64Array, scale: number): Expectations {
   const terms = Array.from(SCALES, (size, node) =>
@@ -36,7 +46,7 @@ function scaledTanh({ a, b, c }: { a: number; b: number; c: number }): Activatio
     expectations: (variances, scale) =>
       variances.some((q) => q * b * b > SERIES_UP_TO)
         ? byMixture(a, b, c, variances, scale)
-        : bySeries(at, variances, scale),
+        : bySeries(at, lengthFor(Math.abs(b) * largestDeviation(variances)), variances, scale),
   };
 }
 

@@ -1,28 +1,27 @@
 // How a signal fares with depth in a wide, random network (Poole et al., 2016; Schoenholz et al., 2017).
 import { is, linspace, NDArray, readOptions, type Result, resultOf, tabulate, withProgress } from '@bochner/numerics';
-import type { ActivationDescription } from '../activations/activation.js';
+import type { ActivationDescription, Expectations } from '../activations/activation.js';
 import { type ActivationInput, activationOf, isActivation, toActivationLayer } from '../activations/index.js';
 import { even, simd, Strip, Sweeper, sweeperLength } from '../engine/strip.js';
 
 /** E[φ(u) φ(v)] and E[φ′(u) φ′(v)], entry by entry, where u and v have the same variance. */
 function moments(
   activation: ActivationDescription,
-  variances: Float64Array,
+  expectations: Expectations,
   covariances: Float64Array,
 ): Float64Array[] {
-  const expectations = activationOf(activation).expectations(variances, 1);
   const [nngp, ntk, terms, room] = simd.scratch(
-    even(variances.length),
-    even(variances.length),
+    even(covariances.length),
+    even(covariances.length),
     expectations.terms.length,
     sweeperLength(expectations.count),
   );
   nngp.set(covariances);
   terms.set(expectations.terms);
-  const strip = new Strip(nngp, ntk.fill(1)).reshape(1, variances.length, true);
+  const strip = new Strip(nngp, ntk.fill(1)).reshape(1, covariances.length, true);
   strip.hasNtk = true;
   new Sweeper(room).apply(strip, expectations, terms, terms, { shift: 0, trainable: 0, activation });
-  return [nngp, ntk].map((values) => values.slice(0, variances.length));
+  return [nngp, ntk].map((values) => values.slice(0, covariances.length));
 }
 
 /** The options of `propagate`. */
@@ -63,14 +62,18 @@ export function propagate(options: PropagationOptions = {}): Propagation {
   const [variance, correlation] = [start.variance, start.correlation].map((first) =>
     new Float64Array(depth + 1).fill(first),
   );
+  const formula = activationOf(activation);
   let chi = NaN;
+  let known: { q: number; expectations: Expectations } | undefined;
   withProgress('Propagating', (report) => {
     for (let layer = 0; layer < depth; layer++) {
       report(layer / depth);
       const q = variance[layer];
+      // The variance soon settles.
+      if (known?.q !== q) known = { q, expectations: formula.expectations(Float64Array.of(q, q), 1) };
       const [[own, shared], [slope]] = moments(
         activation,
-        Float64Array.of(q, q),
+        known.expectations,
         Float64Array.of(q, q * correlation[layer]),
       );
       variance[layer + 1] = weightStd ** 2 * own + biasStd ** 2;
@@ -137,11 +140,9 @@ export function phaseDiagram(options: PhaseDiagramOptions = {}): PhaseDiagram {
   const { name, activation } = toActivationLayer(settings.activation);
   const variances = LOG_VARIANCES.map(Math.exp);
   // A function of the user's may be too sharp for its series at the largest variances, which quadrature is not.
-  const [values, slopes] = moments(
-    activation.family === 'custom' ? { ...activation, kinks: [0, ...(activation.kinks as number[])] } : activation,
-    variances,
-    variances,
-  );
+  const bent =
+    activation.family === 'custom' ? { ...activation, kinks: [0, ...(activation.kinks as number[])] } : activation;
+  const [values, slopes] = moments(bent, activationOf(bent).expectations(variances, 1), variances);
   const start = LOG_VARIANCES.findIndex((log) => log >= 0);
 
   function chiAt(weight: number, bias: number): number {

@@ -1,6 +1,7 @@
 import { is, linspace, readOptions, realFft, type Result, resultOf, tabulate } from '@bochner/numerics';
 import type { KernelDescription } from '../engine/description.js';
 import type { Kernel } from '../kernel.js';
+import { largestSize } from '../matrix-checks.js';
 
 /** The options of `Kernel.spectralDensity`. */
 export interface SpectralDensityOptions {
@@ -49,20 +50,21 @@ export function spectralDensityOf(kernel: Kernel, options: SpectralDensityOption
       'spectralDensity: a periodic kernel has lines and no density. Multiply it by one that decays, such as squaredExponential().',
     );
   let covariances: Float64Array;
-  let hasDecayed = false;
-  for (let lags = 256; ; lags *= 4) {
+  let hasDecayed: boolean;
+  for (let lags = 1024; ; lags *= 4) {
     covariances = kernel.gram(
       [0],
       tabulate(lags, (lag) => lag / fs),
     ).data;
-    hasDecayed = covariances.subarray(lags / 2).every((value) => Math.abs(value) < NEGLIGIBLE * covariances[0]);
+    hasDecayed = largestSize(covariances.subarray(lags / 2)) <= NEGLIGIBLE * covariances[0];
     if (hasDecayed || lags === MOST_LAGS) break;
   }
   const folded = new Float64Array(2 * (points - 1));
-  covariances.forEach((value, lag) => {
+  folded[0] = covariances[0] + noiseVariance;
+  for (let lag = 1; lag < covariances.length; lag++) {
     const taper = hasDecayed ? 1 : Math.cos((Math.PI * lag) / (2 * MOST_LAGS)) ** 2;
-    folded[lag % folded.length] += lag === 0 ? value + noiseVariance : 2 * taper * value;
-  });
+    folded[lag % folded.length] += 2 * taper * covariances[lag];
+  }
   const transform = realFft(folded);
   const power = tabulate(points, (bin) => (2 / fs) * Math.max(transform[2 * bin], 1e-16 * transform[0]));
   const warnings =

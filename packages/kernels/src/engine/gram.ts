@@ -1,4 +1,4 @@
-// Whole matrices from blocks, on every thread. Of a symmetric matrix only one triangle is computed.
+// Whole matrices from blocks, on every thread.
 import {
   type ArrayInput,
   block,
@@ -13,30 +13,20 @@ import {
   sum,
   type Task,
   toExamples,
-  trianglePosition,
 } from '@bochner/numerics';
 import { KernelMatrix } from '../kernel-matrix.js';
 import type { Prepared } from './blocks.js';
 import type { KernelDescription } from './description.js';
+import { spansOf, type Tiling, tilingOf } from './tiling.js';
 import { fill, prepare } from './types.js';
 
 interface Gram {
   prepared: Prepared;
-  side: number;
+  tiling: Tiling;
   matrices: Block[];
 }
 
-const TILE_NANOSECONDS = 2e7;
-const LEAST_TILE_NANOSECONDS = 2e5;
-const LARGEST_SIDE = 504;
-
-/** The blocks below the diagonal come first, so that the threads end on the cheaper ones on it. */
-function symmetricPosition(tile: number, across: number): [number, number] {
-  const below = (across * (across - 1)) / 2;
-  if (tile >= below) return [tile - below, tile - below];
-  const [row, column] = trianglePosition(tile);
-  return [row + 1, column];
-}
+const LARGEST_PRIVATE = 2 ** 14;
 
 /** A block on the diagonal is filled only strictly below it. This adds the rest. */
 export function completeDiagonalBlock(square: Block, diagonal: Float64Array): void {
@@ -47,20 +37,11 @@ export function completeDiagonalBlock(square: Block, diagonal: Float64Array): vo
 export const gramTask: Task<Gram> = {
   module: import.meta.url,
   name: 'gramTask',
-  run({ prepared, side, matrices }, tile) {
-    const { rows: height, columns: width } = matrices[0];
-    const isSymmetric = prepared.diagonals.length === 1;
-    const across = Math.ceil(width / side);
-    const [row, column] = isSymmetric ? symmetricPosition(tile, across) : [Math.floor(tile / across), tile % across];
-    const [top, left] = [row * side, column * side];
-    const onDiagonal = isSymmetric && top === left;
-    const rows = { set: 0, first: top, count: Math.min(side, height - top) };
-    const blocks = fill(
-      prepared,
-      rows,
-      { set: isSymmetric ? 0 : 1, first: left, count: Math.min(side, width - left) },
-      onDiagonal,
-    );
+  run({ prepared, tiling, matrices }, tile) {
+    const { side, isSymmetric } = tiling;
+    const { rows, columns, onDiagonal } = spansOf(tiling, tile);
+    const [top, left] = [rows.first, columns.first];
+    const blocks = fill(prepared, rows, columns, onDiagonal);
     for (let index = 0; index < matrices.length; index++) {
       const target = place(blocks[index], subBlock(matrices[index], top, left, side, side));
       if (onDiagonal) completeDiagonalBlock(target, prepared.diagonals[0][index].subarray(top));
@@ -99,13 +80,13 @@ export function gramMatrices(
   );
 
   const prepared = prepareFinite(caller, description, sets);
-  const cost = prepared.nanosecondsPerEntry;
-  const quarter = Math.max(Math.sqrt(LEAST_TILE_NANOSECONDS / cost), Math.max(height, width) / 4);
-  const side = 2 * Math.ceil(Math.min(LARGEST_SIDE, Math.sqrt(TILE_NANOSECONDS / cost), quarter) / 2);
-  const down = Math.ceil(height / side);
-  const tiles = sets.length === 1 ? (down * (down + 1)) / 2 : down * Math.ceil(width / side);
-  const nanoseconds = prepared.onCallingThread ? 0 : (height * width * cost * sets.length) / 2;
-  const matrices = names.map(() => (tiles > 1 ? sharedBlock(height, width) : block(height, width)));
-  runTiles(gramTask, { prepared, side, matrices }, { label: 'Kernel matrix', tiles, nanoseconds });
+  const tiling = tilingOf(prepared);
+  const { tiles, nanoseconds } = tiling;
+  // Small matrices stay out of shared memory, which is slow to come back for reuse.
+  const isPrivate = nanoseconds === 0 && height * width < LARGEST_PRIVATE;
+  const matrices = names.map(() =>
+    isPrivate ? block(height, width, new Float64Array(height * width)) : sharedBlock(height, width),
+  );
+  runTiles(gramTask, { prepared, tiling, matrices }, { label: 'Kernel matrix', tiles, nanoseconds });
   return names.map((name, index) => new KernelMatrix(matrices[index].data, name, sets[0], sets[1]));
 }

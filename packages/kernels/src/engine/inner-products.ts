@@ -21,7 +21,13 @@ export function sharedRows({ data, shape }: Examples): Block {
 
 export function squaredNorms(inputs: Block): Float64Array {
   const norms = new Float64Array(inputs.rows);
-  for (let i = 0; i < norms.length; i++) norms[i] = longDot(rowOf(inputs, i), rowOf(inputs, i));
+  const { data, columns, stride } = inputs;
+  for (let i = 0; i < norms.length; i++) {
+    let total = 0;
+    if (columns > SHORT_ROW) total = longDot(rowOf(inputs, i), rowOf(inputs, i));
+    else for (let at = i * stride, end = at + columns; at < end; at++) total += data[at] * data[at];
+    norms[i] = total;
+  }
   return norms;
 }
 

@@ -42,7 +42,8 @@ export class Strip {
   /** The NNGP, and the NTK if there is one yet. */
   get blocks(): Block[] {
     const { rows, columns, stride } = this;
-    return (this.hasNtk ? [this.nngp, this.ntk] : [this.nngp]).map((data) => ({ data, rows, columns, stride }));
+    const nngp = { data: this.nngp, rows, columns, stride };
+    return this.hasNtk ? [nngp, { data: this.ntk, rows, columns, stride }] : [nngp];
   }
 
   /** The step from one entry that pairs an input with itself to the next. */
@@ -51,8 +52,17 @@ export class Strip {
   }
 
   copyFrom(other: Strip): void {
-    Object.assign(this, other, { nngp: this.nngp, ntk: this.ntk });
-    other.blocks.forEach(({ data }, index) => this.blocks[index].data.set(data.subarray(0, other.rows * other.stride)));
+    this.reshape(other.rows, other.columns, other.paired).stride = other.stride;
+    this.hasNtk = other.hasNtk;
+    const length = other.rows * other.stride;
+    this.nngp.set(other.nngp.subarray(0, length));
+    if (this.hasNtk) this.ntk.set(other.ntk.subarray(0, length));
+  }
+
+  /** Adds a strip of the same shape, where both have an NTK. */
+  add(other: Strip): void {
+    simd.functions.add(this.nngp.byteOffset, other.nngp.byteOffset, this.rows * this.stride);
+    simd.functions.add(this.ntk.byteOffset, other.ntk.byteOffset, this.rows * this.stride);
   }
 
   /** nngp ← scale · nngp + shift, and ntk ← scale · ntk + ntkScale · nngp + ntkShift. */

@@ -3,7 +3,6 @@ import {
   block,
   type Block,
   blockOf,
-  dot,
   type Examples,
   inverseFromFactor,
   mirrorLower,
@@ -11,6 +10,7 @@ import {
   multiplyByTranspose,
   sum,
 } from '@bochner/numerics';
+import { weighKernels } from '../engine/weighing.js';
 import { diagonalOf } from './factor.js';
 import { hyperparametersOf, type Model, withLogs } from './hyperparameters.js';
 import { diagonalOfProduct, type Halves, solveByCholesky, type Solved, type Training } from './solver.js';
@@ -76,13 +76,6 @@ export const DIFFERENCES = {
   ),
 };
 
-/** Σ weights · (moved − own). The differences come first, since the two sums would cancel. */
-function weighedChange(weights: Float64Array, moved: Float64Array, own: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < own.length; i++) total += weights[i] * (moved[i] - own[i]);
-  return total;
-}
-
 /** The evidence's gradient in the logs of the hyperparameters at `places`. A kernel's own derivatives are finite differences. */
 export function evidenceGradient(
   fit: Conditioned,
@@ -96,16 +89,22 @@ export function evidenceGradient(
   // Twice the derivative of the evidence in each entry of A.
   const pull = inverseFromFactor(factor, -weights.columns);
   multiply(weights, weights, { into: pull, scale: 1 / amplitude, keep: 1, transposeB: true });
-  const own = fit.kernel.gram(x).data;
   const all = hyperparametersOf(fit);
+  const { description } = fit.kernel;
+  const scalesAll = (name: string): boolean =>
+    name === 'amplitude' || (name === 'variance' && description.type === 'stationary');
+  const varied = places.filter((place) => all[place].name !== 'noiseVariance' && !scalesAll(all[place].name));
+  const moved = varied.flatMap((place) =>
+    differences.map(
+      ([offset]) => withLogs(fit, [place], Float64Array.of(Math.log(all[place].value) + offset)).kernel.description,
+    ),
+  );
+  const { ofBase, changes } = weighKernels(description, moved, x, pull);
   return Float64Array.from(places, (place) => {
-    const { name, value } = all[place];
+    const { name } = all[place];
     if (name === 'noiseVariance') return (sum(diagonalOf(pull)) * noiseVariance) / amplitude / 2;
-    const scalesAll = name === 'amplitude' || (name === 'variance' && fit.kernel.description.type === 'stationary');
-    if (scalesAll) return dot(pull.data, own) / 2;
-    return differences.reduce((total, [offset, weight]) => {
-      const moved = withLogs(fit, [place], Float64Array.of(Math.log(value) + offset)).kernel.gram(x).data;
-      return total + (weight * weighedChange(pull.data, moved, own)) / 2;
-    }, 0);
+    if (scalesAll(name)) return ofBase / 2;
+    const first = varied.indexOf(place) * differences.length;
+    return differences.reduce((total, [, weight], index) => total + weight * changes[first + index], 0) / 2;
   });
 }

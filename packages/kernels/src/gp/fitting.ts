@@ -13,7 +13,7 @@ import {
   spreadOver,
   squaredDistance,
   transpose,
-  tridiagonalize,
+  tridiagonalizeEach,
   withProgress,
 } from '@bochner/numerics';
 import { condition, DIFFERENCES, evidenceGradient, logEvidenceOf } from './conditioning.js';
@@ -67,8 +67,7 @@ function solveTridiagonal(
  * The best noise and amplitude for this kernel. The amplitude has a closed form, and in the basis where the kernel is
  * tridiagonal a noise costs almost nothing to try.
  */
-function withBestNoise(model: Model, { x, y }: Training): Model & { logEvidence: number } {
-  const reduction = tridiagonalize(blockOf(model.kernel.gram(x)));
+function withBestNoise(model: Model, reduction: Reduction, y: Block): Model & { logEvidence: number } {
   const targets = reflect(reduction, transpose(y));
   const scale = Math.abs(mean(reduction.diagonal)) || 1;
   function at(exponent: number): Model & { logEvidence: number; exponent: number } {
@@ -156,11 +155,12 @@ export function fitModel(
   const names = places.map((place) => hyperparametersOf(given)[place].name);
   const scalesAreFree = names.includes('amplitude') && names.includes('noiseVariance');
   return withProgress('Fitting', (report) => {
-    const starts = startingModels(given, data, places).map((start, index, all) => {
-      report(index / all.length / 2);
-      if (scalesAreFree) return withBestNoise(start, data);
-      const { logEvidence } = condition(start, data);
-      return { ...start, logEvidence };
+    const models = startingModels(given, data, places);
+    const reductions = scalesAreFree && tridiagonalizeEach(models.map(({ kernel }) => blockOf(kernel.gram(data.x))));
+    const starts = models.map((start, index) => {
+      report(index / models.length / 2);
+      if (reductions) return withBestNoise(start, reductions[index], data.y);
+      return { ...start, logEvidence: condition(start, data).logEvidence };
     });
     const model = starts[argmax(starts.map(({ logEvidence }) => logEvidence))];
     if (scalesAreFree && places.length === 2 && !priors.noiseVariance && !priors.amplitude)

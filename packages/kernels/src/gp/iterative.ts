@@ -55,7 +55,7 @@ export function solveIteratively(
   const jitter = Math.max(0, LEAST_NOISE * (mean(kernel.diagonal(x)) || 1) - noiseVariance / amplitude);
   const noise = noiseVariance / amplitude + jitter;
   const rank = Math.ceil(
-    Math.min(MOST_LANDMARKS, Math.max(size / 8, Math.min(size, 100)), (LANDMARK_SHARE_OF_MEMORY * bytes) / (8 * size)),
+    Math.min(MOST_LANDMARKS, Math.max(size / 3, Math.min(size, 100)), (LANDMARK_SHARE_OF_MEMORY * bytes) / (8 * size)),
   );
   const nystrom = Nystrom.of(kernel, x, noise, rank, source);
   const timesKernel = kernelOperator(kernel.description, x, bytes - 8 * size * rank);

@@ -81,6 +81,8 @@ const MOST_EXAMPLES = 500_000;
 // Their squares are divided by the kernel's values, which need room too.
 const TARGET_RANGE = 1e100;
 const USABLE_MEMORY = 0.7;
+// Asking for the memory would be a good part of so small a job.
+const ALWAYS_FITTING = 500;
 
 function meanFunction(given: GpRegressionOptions['priorMean'], y: NDArray, isFitted: boolean): PriorMean {
   const outputs = y.shape[1];
@@ -189,8 +191,8 @@ export function conditionProcess(recipe: ProcessRecipe): GaussianProcess {
   const { kernel, amplitude, noiseVariance, members: chosen } = recipe;
   const training = trainingOf(recipe);
   const { rows } = training.y;
-  const bytes = (USABLE_MEMORY * memoryBytes()) / (chosen.length > 1 ? chosen.length + 1 : 1);
-  const isIterative = recipe.solver ? recipe.solver === 'iterative' : 8 * rows ** 2 > bytes;
+  const bytes = (): number => (USABLE_MEMORY * memoryBytes()) / (chosen.length > 1 ? chosen.length + 1 : 1);
+  const isIterative = recipe.solver ? recipe.solver === 'iterative' : rows > ALWAYS_FITTING && 8 * rows ** 2 > bytes();
   if (!isIterative)
     requireMemory(
       `gpRegression: factorising the kernel of ${rows} examples`,
@@ -198,7 +200,7 @@ export function conditionProcess(recipe: ProcessRecipe): GaussianProcess {
       'Leave the option solver out.',
     );
   const solve: typeof solveByCholesky = isIterative
-    ? (model, data) => solveIteratively(model, data, bytes)
+    ? (model, data) => solveIteratively(model, data, bytes())
     : solveByCholesky;
   const members = chosen.map(({ share, ...model }) => ({ ...condition(model, training, solve), share }));
   const [first] = members;

@@ -57,10 +57,9 @@ const MECHANISMS: Record<AttentionLayer['mechanism'], (scores: Float64Array) => 
 
 function weightsOf({ mechanism, queryStd, keyStd }: AttentionLayer, covariance: Block): Block {
   const weights = copyBlock(covariance);
-  for (let row = 0; row < weights.rows; row++) {
-    const scores = rowOf(weights, row).map((value) => queryStd * keyStd * value);
-    rowOf(weights, row).set(MECHANISMS[mechanism](scores));
-  }
+  for (let at = 0; at < weights.data.length; at++) weights.data[at] *= queryStd * keyStd;
+  for (let row = 0; row < weights.rows; row++)
+    weights.data.set(MECHANISMS[mechanism](rowOf(weights, row)), row * weights.stride);
   return weights;
 }
 

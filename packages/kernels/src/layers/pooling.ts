@@ -1,4 +1,4 @@
-import { readOptions, rowOf, sum } from '@bochner/numerics';
+import { readOptions } from '@bochner/numerics';
 import type { Pass } from '../network/pass.js';
 import { defineLayer, positionsOf, requireSpace } from './layer.js';
 import { isExtents, isPadding, requireStrides, windowedSpace, type Windowing, windowSteps } from './windows.js';
@@ -31,10 +31,14 @@ defineLayer(avgPool, {
 
 /** Replaces each kernel by the mean of all the entries that are kept. */
 function average(_: unknown, { strip }: Pass): void {
-  for (const entries of strip.blocks) {
+  for (const { data, rows, columns, stride } of strip.blocks) {
     let total = 0;
-    for (let row = 0; row < entries.rows; row++) total += sum(rowOf(entries, row));
-    entries.data[0] = total / (entries.rows * entries.columns);
+    for (let start = 0; start < rows * stride; start += stride) {
+      let own = 0;
+      for (let at = start; at < start + columns; at++) own += data[at];
+      total += own;
+    }
+    data[0] = total / (rows * columns);
   }
   strip.reshape(1, 1, true);
 }

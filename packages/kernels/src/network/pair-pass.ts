@@ -12,6 +12,7 @@ export class PairPass extends Pass {
   readonly #prepared: PreparedNetwork;
   /** The places of the two inputs among those of all sets. */
   readonly #pair = [0, 0];
+  readonly #views: Map<number, Float64Array>[] = [];
 
   constructor(prepared: PreparedNetwork) {
     const { program, termCount } = prepared;
@@ -23,11 +24,18 @@ export class PairPass extends Pass {
     this.#prepared = prepared;
   }
 
+  /** Making a view takes as long as a small step, and each is needed for a whole row or column. */
+  #termsOf(slot: number, place: number, length: number): Float64Array {
+    const views = (this.#views[slot] ??= new Map());
+    if (!views.has(place))
+      views.set(place, this.#prepared.expectations[slot].terms.subarray(place * length, (place + 1) * length));
+    return views.get(place)!;
+  }
+
   activate(step: ActivationStep): void {
     const expectations = this.#prepared.expectations[step.slot];
     const length = expectations.count * even(this.strip.columns);
-    for (let side = 0; side < 2; side++)
-      this.extra[side].set(expectations.terms.subarray(this.#pair[side] * length, (this.#pair[side] + 1) * length));
+    for (let side = 0; side < 2; side++) this.extra[side].set(this.#termsOf(step.slot, this.#pair[side], length));
     this.sweeper.apply(this.strip, expectations, this.extra[0], this.extra[1], step);
   }
 
@@ -40,16 +48,13 @@ export class PairPass extends Pass {
     const [nngp, ntk] = [0, 0].map(() =>
       block(rows.count, columns.count, new Float64Array(rows.count * columns.count)),
     );
+    const others = Array.from({ length: columns.count }, (_, j) => rowOf(inputs[columns.set], columns.first + j));
     for (let i = 0; i < rows.count; i++) {
+      const own = rowOf(inputs[rows.set], rows.first + i);
       for (let j = 0; j < (onDiagonal ? i : columns.count); j++) {
         this.#pair[0] = starts[rows.set] + rows.first + i;
         this.#pair[1] = starts[columns.set] + columns.first + j;
-        startPair(
-          this.strip,
-          program,
-          rowOf(inputs[rows.set], rows.first + i),
-          rowOf(inputs[columns.set], columns.first + j),
-        );
+        startPair(this.strip, program, own, others[j]);
         this.run(program.steps);
         nngp.data[i * columns.count + j] = this.strip.nngp[0];
         ntk.data[i * columns.count + j] = this.strip.ntk[0];

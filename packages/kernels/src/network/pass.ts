@@ -1,5 +1,5 @@
 // Runs a program's steps on one strip of covariances.
-import { addScaled, type Block, checkpoint, type Examples } from '@bochner/numerics';
+import { type Block, checkpoint, type Examples } from '@bochner/numerics';
 import { simd, Strip, Sweeper, sweeperLength } from '../engine/strip.js';
 import type { ActivationStep } from '../layers/activation.js';
 import { LAYER_TYPES } from '../layers/index.js';
@@ -88,10 +88,7 @@ export abstract class Pass {
     branches.forEach((branch, index) => {
       if (index > 0) strip.copyFrom(input);
       this.run(branch);
-      if (index > 0)
-        strip.blocks.forEach(({ data }, which) =>
-          addScaled(data, 1, total.blocks[which].data.subarray(0, strip.rows * strip.stride)),
-        );
+      if (index > 0) strip.add(total);
       if (index < branches.length - 1) total.copyFrom(strip);
     });
     this.#level -= 2;

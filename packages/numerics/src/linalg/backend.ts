@@ -20,7 +20,7 @@ export interface SolveForm {
   transpose: boolean;
 }
 
-/** Dense linear algebra in place, on one thread. Symmetric and triangular matrices use their lower triangle alone. */
+/** Dense linear algebra in place, on one thread unless it is given more. Symmetric and triangular matrices use their lower triangle alone. */
 export interface Backend {
   name: string;
   /** c ← a b. */
@@ -38,9 +38,9 @@ export interface Backend {
   /** a ← L, where L Lᵀ = a. False if `a` is not positive definite. */
   cholesky(a: Block): boolean;
   /** Reduces `a`, of which this alone reads the upper triangle, and leaves there the reflectors of a `Reduction`. */
-  tridiagonalize(a: Block, into: Tridiagonal, scales: Float64Array): void;
+  tridiagonalize(a: Block, into: Tridiagonal, scales: Float64Array, threads: number): void;
   /** Replaces the diagonal by the eigenvalues in ascending order, and `vectors`, which are zeros, by the eigenvectors as rows. */
-  tridiagonalVectors(matrix: Tridiagonal, vectors: Block): void;
+  tridiagonalVectors(matrix: Tridiagonal, vectors: Block, threads: number): void;
 }
 
 let chosen: Backend | undefined;

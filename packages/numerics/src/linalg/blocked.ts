@@ -36,11 +36,11 @@ export function solveByHalves(how: Halving, lower: Block, b: Block, form: SolveF
   solveByHalves(how, late.triangle, late.unknown, form);
 }
 
-export function choleskyByHalves(how: Halving, a: Block): boolean {
+export function choleskyByHalves(how: Halving, a: Block, solve = solveByHalves.bind(null, how)): boolean {
   if (a.rows <= how.smallest) return how.small.cholesky(a);
   const { first, below, second } = halves(a);
-  if (!choleskyByHalves(how, first)) return false;
-  solveByHalves(how, first, below, { side: 'right', transpose: true });
+  if (!choleskyByHalves(how, first, solve)) return false;
+  solve(first, below, { side: 'right', transpose: true });
   how.large.rankUpdate(second, below, { scale: -1, keep: 1, transposeA: false });
-  return choleskyByHalves(how, second);
+  return choleskyByHalves(how, second, solve);
 }

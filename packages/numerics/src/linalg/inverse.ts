@@ -1,5 +1,6 @@
 import { block, type Block, identity, subBlock } from './block.js';
-import { mirrorLower, multiply, solveTriangular } from './operations.js';
+import { mirrorLower, multiply } from './operations.js';
+import { solveTriangular } from './triangular.js';
 
 const NARROWEST_PANEL = 96;
 const MOST_PANELS = 6;

@@ -1,12 +1,11 @@
-// Linear algebra as the other packages call it: checked, divided among threads when large, and interruptible.
+// Products as the other packages call it: checked, divided among threads when large, and interruptible.
 import { platform } from '#platform';
 import { isShared } from '../arrays/allocate.js';
 import { isWorthThreads, runTiles, type Workload } from '../threads/parallel.js';
-import { backend, type ProductForm, type SolveForm, type Update } from './backend.js';
+import { backend, type ProductForm, type Update } from './backend.js';
 import { block, type Block, copyBlock, sharedBlock } from './block.js';
 import { mirrorBy, transpose as transposeBlock } from './transpose.js';
-import { choleskyByHalves, type Halving, solveByHalves } from './blocked.js';
-import { product, productTask, solveTask, type TiledProduct } from './tasks.js';
+import { product, productTask, type TiledProduct } from './tasks.js';
 
 const NS_PER_MULTIPLICATION = 0.03;
 const NS_PER_ENTRY_READ = 0.3;
@@ -17,7 +16,7 @@ const SHALLOW_ON_ONE_THREAD = 2 ** 24;
 const LONGEST_ROW = 16384;
 const LABEL = 'Linear algebra';
 
-function requireFit(holds: boolean, ...blocks: Block[]): void {
+export function requireFit(holds: boolean, ...blocks: Block[]): void {
   // A native routine would write past the end of a block that is too short.
   if (holds && blocks.every(({ data, rows, columns, stride }) => data.length >= (rows - 1) * stride + columns)) return;
   throw new RangeError(
@@ -26,7 +25,7 @@ function requireFit(holds: boolean, ...blocks: Block[]): void {
 }
 
 /** Runs `work` on blocks that workers can reach, and brings the first back if it had to be copied. */
-function reachable(blocks: Block[], { nanoseconds }: Workload, work: (blocks: Block[]) => void): void {
+export function reachable(blocks: Block[], { nanoseconds }: Workload, work: (blocks: Block[]) => void): void {
   if (!isWorthThreads(nanoseconds)) return work(blocks);
   const shared = blocks.map((own) => (isShared(own.data) ? own : copyBlock(own, sharedBlock(own.rows, own.columns))));
   work(shared);
@@ -41,7 +40,7 @@ export function productNanoseconds({ rows, columns }: Block, depth: number): num
   return depth * (rows * columns * NS_PER_MULTIPLICATION + (rows + columns) * NS_PER_ENTRY_READ);
 }
 
-function tiledProduct(c: Block, a: Block, b: Block | undefined, form: ProductForm): void {
+export function tiledProduct(c: Block, a: Block, b: Block | undefined, form: ProductForm): void {
   const depth = form.transposeA ? a.rows : a.columns;
   if (b && productNanoseconds(c, depth) < UNDIVIDED_NS) return product(c, a, b, form);
   // A shallow product is bound by writing its result. That is quickest along whole rows, and threads add little.
@@ -92,7 +91,7 @@ export function mirrorLower(square: Block): void {
   mirrorBy(square, (from, to) => place(from, to, { transposed: true }));
 }
 
-function rankUpdate(c: Block, a: Block, form: Update): void {
+export function rankUpdate(c: Block, a: Block, form: Update): void {
   tiledProduct(c, a, undefined, { ...form, transposeB: !form.transposeA });
 }
 
@@ -105,36 +104,4 @@ export function multiplyByTranspose(a: Block, options: Partial<Update> & { into?
   rankUpdate(into, a, { scale, keep, transposeA });
   mirrorLower(into);
   return into;
-}
-
-const halving: Halving = {
-  smallest: 192,
-  large: { product: tiledProduct, rankUpdate },
-  small: {
-    cholesky: (a) => backend().cholesky(a),
-    solveTriangular(lower, b, form) {
-      const count = form.side === 'left' ? b.columns : b.rows;
-      const nanoseconds = count * lower.rows ** 2 * NS_PER_MULTIPLICATION;
-      const vectors = tileLength(count, isWorthThreads(nanoseconds) ? platform.threads() : 1);
-      const workload = { label: LABEL, nanoseconds, tiles: Math.ceil(count / vectors) };
-      reachable([b, lower], workload, ([b, lower]) => runTiles(solveTask, { lower, b, form, vectors }, workload));
-    },
-  },
-};
-
-/** b ← L⁻¹ b in place, for the lower triangle L. `side: 'right'` gives b L⁻¹, and `transpose` puts Lᵀ for L. */
-export function solveTriangular(
-  lower: Block,
-  b: Block,
-  { side = 'left', transpose = false }: Partial<SolveForm> = {},
-): Block {
-  requireFit(lower.rows === lower.columns && lower.rows === (side === 'left' ? b.rows : b.columns), lower, b);
-  if (b.rows * b.columns > 0) solveByHalves(halving, lower, b, { side, transpose });
-  return b;
-}
-
-/** Overwrites the lower triangle of `a` with L, where L Lᵀ = a. False if `a` is not positive definite. */
-export function cholesky(a: Block): boolean {
-  requireFit(a.rows === a.columns, a);
-  return a.rows === 0 || choleskyByHalves(halving, a);
 }

@@ -5,7 +5,7 @@ import { portableTridiagonalVectors } from './eigen/divide-and-conquer.js';
 import { portableTridiagonalize } from './eigen/householder.js';
 import { portableProduct } from './portable-product.js';
 
-function smallCholesky({ data, rows, stride }: Block): boolean {
+export function smallCholesky({ data, rows, stride }: Block): boolean {
   for (let i = 0; i < rows; i++) {
     for (let j = 0; j <= i; j++) {
       let rest = data[i * stride + j];

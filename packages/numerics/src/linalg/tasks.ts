@@ -1,7 +1,7 @@
-// The tiles into which large products and solves are divided.
+// The tiles into which large products are divided.
 import { checkpoint } from '../interrupt.js';
 import type { Task } from '../threads/parallel.js';
-import { backend, type ProductForm, type SolveForm } from './backend.js';
+import { backend, type ProductForm } from './backend.js';
 import { type Block, rowsOf, subBlock, trianglePosition } from './block.js';
 
 const DEPTH_PER_CHECKPOINT = 4096;
@@ -45,13 +45,5 @@ export const productTask: Task<TiledProduct> = {
       if (!b && row === column) backend().rankUpdate(target, part, partForm);
       else product(target, part, rowsOf(right, k, DEPTH_PER_CHECKPOINT, form.transposeB), partForm);
     }
-  },
-};
-
-export const solveTask: Task<{ lower: Block; b: Block; form: SolveForm; vectors: number }> = {
-  module: import.meta.url,
-  name: 'solveTask',
-  run({ lower, b, form, vectors }, tile) {
-    backend().solveTriangular(lower, rowsOf(b, tile * vectors, vectors, form.side === 'left'), form);
   },
 };

@@ -1,7 +1,8 @@
 // The sampler's dense metric, as the lower factor L of the covariance that it assumes.
 import { addScaled, dot, sum, tabulate } from '../arrays/vectors.js';
 import { block, type Block, identity, rowOf } from '../linalg/block.js';
-import { cholesky, multiply, multiplyByTranspose, solveTriangular } from '../linalg/operations.js';
+import { multiply, multiplyByTranspose } from '../linalg/operations.js';
+import { cholesky, solveTriangular } from '../linalg/triangular.js';
 import type { Differentiable } from '../optimize.js';
 
 // Squares of draws are correlated from one draw to the next.

@@ -5,7 +5,8 @@ import { checkpoint } from '../../interrupt.js';
 import { isWorthThreads, rangeOfTile, runTiles, runUnbroken, type Task, threadCount } from '../../threads/parallel.js';
 import { backend } from '../backend.js';
 import { block, type Block, rowOf, rowsOf, subBlock } from '../block.js';
-import { multiply, multiplyByTranspose, place, productNanoseconds, solveTriangular } from '../operations.js';
+import { multiply, multiplyByTranspose, place, productNanoseconds } from '../operations.js';
+import { solveTriangular } from '../triangular.js';
 import type { Tridiagonal } from './tridiagonal.js';
 
 export interface Reduction extends Tridiagonal {
@@ -33,11 +34,26 @@ export function outputOf(size: number, length: number): Float64Array {
   return size <= ALWAYS_HERE_UP_TO ? new Float64Array(length) : allocateShared(length);
 }
 
-export const reductionTask: Task<Reduction> = {
+export const reductionTask: Task<{ reductions: Reduction[]; threads: number }> = {
   module: import.meta.url,
   name: 'reductionTask',
-  run: (reduction) => backend().tridiagonalize(reduction.reflectors, reduction, reduction.scales),
+  run({ reductions, threads }, tile) {
+    const own = reductions[tile];
+    backend().tridiagonalize(own.reflectors, own, own.scales, threads);
+  },
 };
+
+function unreduced(reflectors: Block): Reduction {
+  const size = reflectors.rows;
+  const room = outputOf(size, 3 * size);
+  const [diagonal, beside, scales] = [0, 1, 2].map((part) => room.subarray(part * size, (part + 1) * size));
+  return { reflectors, diagonal, beside, scales };
+}
+
+function checked(reduction: Reduction): Reduction {
+  if (Number.isFinite(sum(reduction.diagonal) + sum(reduction.beside))) return reduction;
+  throw new RangeError('Eigenvalues need finite numbers, with room to be summed. Scale the matrix down.');
+}
 
 /** Reads the lower triangle alone. `copies` is how many matrices of this size the caller's whole job needs. */
 export function tridiagonalize(matrix: Block, copies = 1): Reduction {
@@ -45,13 +61,22 @@ export function tridiagonalize(matrix: Block, copies = 1): Reduction {
   if (size === 0 || size !== matrix.columns || size > LARGEST)
     throw new RangeError(`Eigenvalues need a square matrix of 1 to ${LARGEST} rows, got ${size} × ${matrix.columns}.`);
   requireMemory(`The eigenproblem of ${size} rows`, (1 + copies) * size * size, 'Use fewer examples.');
-  const reflectors = place(matrix, block(size, size, outputOf(size, size * size)), { transposed: true });
-  const room = outputOf(size, 3 * size);
-  const [diagonal, beside, scales] = [0, 1, 2].map((part) => room.subarray(part * size, (part + 1) * size));
-  const reduction = { reflectors, diagonal, beside, scales };
-  runUnbroken(reductionTask, reduction, eigenWorkload(size));
-  if (Number.isFinite(sum(room))) return reduction;
-  throw new RangeError('Eigenvalues need finite numbers, with room to be summed. Scale the matrix down.');
+  const reduction = unreduced(place(matrix, block(size, size, outputOf(size, size * size)), { transposed: true }));
+  runUnbroken(reductionTask, { reductions: [reduction], threads: threadCount() }, eigenWorkload(size));
+  return checked(reduction);
+}
+
+/**
+ * Overwrites whole symmetric matrices of one moderate size, each on one thread. A library's own threads meet at every
+ * column, which on a busy machine takes far longer than the work.
+ */
+export function tridiagonalizeEach(matrices: Block[]): Reduction[] {
+  const reductions = matrices.map(unreduced);
+  const areShared = reductions.every(({ reflectors, diagonal }) => isShared(reflectors.data) && isShared(diagonal));
+  const { label, nanoseconds } = eigenWorkload(matrices[0].rows);
+  const workload = { label, tiles: matrices.length, nanoseconds: areShared ? matrices.length * nanoseconds : 0 };
+  runTiles(reductionTask, { reductions, threads: 1 }, workload);
+  return reductions.map(checked);
 }
 
 /** Reflections that are applied at once, as I − vectorsᵀ factor⁻ᵀ vectors on the columns from `left` on. */

@@ -1,4 +1,4 @@
-import { runUnbroken, type Task } from '../../threads/parallel.js';
+import { runUnbroken, type Task, threadCount } from '../../threads/parallel.js';
 import { backend } from '../backend.js';
 import { block, type Block } from '../block.js';
 import { eigenWorkload, outputOf, reflect, tridiagonalize } from './reduction.js';
@@ -7,7 +7,7 @@ import { type Tridiagonal, tridiagonalEigenvalues } from './tridiagonal.js';
 export const vectorsTask: Task<{ matrix: Tridiagonal; vectors: Block }> = {
   module: import.meta.url,
   name: 'vectorsTask',
-  run: ({ matrix, vectors }) => backend().tridiagonalVectors(matrix, vectors),
+  run: ({ matrix, vectors }) => backend().tridiagonalVectors(matrix, vectors, threadCount()),
 };
 
 /** The eigenvalues of a symmetric matrix in ascending order, and its eigenvectors as rows unless `vectors` is false. Only the lower triangle is read. */

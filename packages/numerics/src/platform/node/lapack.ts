@@ -2,7 +2,6 @@
 // of ours, so its upper triangle is our lower one.
 import { allocate } from '../../arrays/allocate.js';
 import type { Backend } from '../../linalg/backend.js';
-import { threads } from './machine.js';
 
 export type Routine = (...args: unknown[]) => void;
 
@@ -13,7 +12,7 @@ type Argument = string | number | Float64Array | Int32Array;
 
 // dsytrd takes its panels' width from the workspace that it is given, and narrow ones are a fifth quicker than its 32.
 const PANEL = 8;
-const THREADS_FROM = 200;
+const THREADS_FROM = 400;
 
 /** `signature` has a letter for each argument before `info`: s for a string, i for integers and d for doubles. */
 function fortran(find: Finder, name: string, signature: string): (...args: Argument[]) => number {
@@ -48,9 +47,9 @@ export function bindLapack(
   const stedc = fortran(find, 'dstedc', 'sidddidiii');
 
   /** These calls cannot be divided among our own threads, which rest meanwhile. */
-  function onAllCores(size: number, call: () => number): number {
-    if (size < THREADS_FROM) return call();
-    setThreads(threads());
+  function onThreads(threads: number, size: number, call: () => number): number {
+    if (threads === 1 || size < THREADS_FROM) return call();
+    setThreads(threads);
     try {
       return call();
     } finally {
@@ -61,14 +60,14 @@ export function bindLapack(
   return {
     // OpenBLAS's own dpotrf lets NaN pass, which then reaches the last pivot.
     cholesky: ({ data, rows, stride }) => potrf('U', rows, data, stride) === 0 && data[(rows - 1) * (stride + 1)] > 0,
-    tridiagonalize({ data, rows, stride }, { diagonal, beside }, scales) {
+    tridiagonalize({ data, rows, stride }, { diagonal, beside }, scales, threads) {
       const work = new Float64Array(PANEL * rows);
-      onAllCores(rows, () => sytrd('L', rows, data, stride, diagonal, beside, scales, work, work.length));
+      onThreads(threads, rows, () => sytrd('L', rows, data, stride, diagonal, beside, scales, work, work.length));
     },
-    tridiagonalVectors({ diagonal, beside }, { data, rows, stride }) {
+    tridiagonalVectors({ diagonal, beside }, { data, rows, stride }, threads) {
       // The sizes that dstedc documents, which are also those that a query gives.
       const [work, integers] = [allocate(1 + 4 * rows + rows * rows), new Int32Array(3 + 5 * rows)];
-      const info = onAllCores(rows, () =>
+      const info = onThreads(threads, rows, () =>
         stedc('I', rows, diagonal, beside, data, stride, work, work.length, integers, integers.length),
       );
       if (info > 0) throw new Error(`The eigenproblem did not converge (LAPACK code ${info}).`);
