@@ -1,13 +1,15 @@
-import { describe, is, readOptions } from '@bochner/numerics';
+import { argsort, describe, is, readOptions, tabulate } from '@bochner/numerics';
 import type { Figure } from './figure.js';
 import { chartOf, dodge, type DraftLayer } from './figures/chart.js';
 import { figureOf } from './figures/finish.js';
 import { FIGURE_RULES, type FigureOptions } from './figures/options.js';
+import { pick } from './figures/reduce.js';
 
 /** `x`, `y`, `color`, `lower` and `upper` name fields of the rows. */
 export interface ChartOptions extends FigureOptions {
   /** Numbers, or text for categories. */
   x: string;
+  /** Numbers. */
   y: string;
   /** Rows with the same value here make one curve. */
   color?: string;
@@ -44,8 +46,15 @@ function requireRows(rows: readonly object[], fields: (string | undefined)[]): r
 
 function numberIn(row: Row, field: string): number {
   const value = row[field] ?? NaN;
-  if (typeof value === 'number') return value;
+  if (typeof value === 'number') return Number.isFinite(value) ? value : NaN;
   throw new TypeError(`chart: the field '${field}' must hold numbers, got ${describe(value)}.`);
+}
+
+/** The places of the values that are no gaps, by rising value. */
+function finiteInOrder(values: Float64Array): ArrayLike<number> {
+  const places: number[] = [];
+  for (let at = 0; at < values.length; at++) if (!Number.isNaN(values[at])) places.push(at);
+  return argsort(pick(values, places)).map((rank) => places[rank]);
 }
 
 /** The rows that share each value of a field, in order of first appearance. */
@@ -60,7 +69,10 @@ function groupedBy(rows: readonly Row[], field: string, most: number): Map<strin
   throw new RangeError(`chart: the field '${field}' has ${groups.size} different values, and at most ${most} fit.`);
 }
 
-/** A figure of your own numbers. A missing value is a gap. */
+/**
+ * A figure of your own numbers, from a list of records. Lines join the rows in order of `x`. A value that is missing or
+ * not finite is a gap. At most 20 colours and 200 categories fit.
+ */
 export function chart(rows: readonly object[], options: ChartOptions): Figure {
   const { x, y, color, lower, upper, mark: wanted, ...settings } = readOptions('chart', options, RULES);
   const records = requireRows(rows, [x, y, color, lower, upper]);
@@ -69,27 +81,33 @@ export function chart(rows: readonly object[], options: ChartOptions): Figure {
   const isNamed = wanted === 'bar' || records.some((row) => typeof row[x] === 'string' || typeof row[x] === 'boolean');
   const mark = wanted ?? (isNamed ? 'bar' : 'line');
   const xNames = isNamed ? [...groupedBy(records, x, MAX_CATEGORIES).keys()] : undefined;
-  if (records.every((row) => typeof row[x] === 'number')) xNames?.sort((a, b) => Number(a) - Number(b));
+  if (xNames && records.every((row) => typeof row[x] === 'number')) xNames.sort((a, b) => Number(a) - Number(b));
   const placeOf = (row: Row): number => xNames?.indexOf(String(row[x])) ?? numberIn(row, x);
   const groups = color === undefined ? [[y, records] as const] : [...groupedBy(records, color, MAX_COLOURS)];
   const isApart = settings.layout === 'sideBySide';
   const abreast = isNamed && mark !== 'line' && !isApart && color !== x ? groups.length : 1;
   const notes: string[] = [];
   const layers = groups.map(([name, own], index): DraftLayer => {
-    const sorted = own.filter((row) => Number.isFinite(placeOf(row))).sort((a, b) => placeOf(a) - placeOf(b));
-    if (sorted.length < own.length) notes.push(`Rows with no finite ${x} are left out.`);
-    if (mark === 'bar' && new Set(sorted.map(placeOf)).size < sorted.length)
+    const places = tabulate(own.length, (at) => placeOf(own[at]));
+    const order = finiteInOrder(places);
+    if (order.length < own.length) notes.push(`Rows with no finite ${x} are left out.`);
+    if (mark === 'bar' && new Set(places).size < places.length)
       throw new RangeError(
         `chart: several rows have the same ${x}, so their bars would hide each other. Give a color.`,
       );
-    const column = (field: string): Float64Array => Float64Array.from(sorted, (row) => numberIn(row, field));
+    const column = (field: string): Float64Array =>
+      pick(
+        tabulate(own.length, (at) => numberIn(own[at], field)),
+        order,
+      );
+    const shift = dodge(index % abreast, abreast);
     const hasSpan = lower !== undefined && upper !== undefined;
     return {
       mark: ({ line: hasSpan ? 'band' : 'line', point: hasSpan ? 'intervals' : 'points', bar: 'columns' } as const)[
         mark
       ],
       label: color !== undefined && typeof own[0][color] === 'number' ? `${color} ${name}` : name,
-      x: Float64Array.from(sorted, (row) => placeOf(row) + dodge(index % abreast, abreast)),
+      x: tabulate(order.length, (at) => places[order[at]] + shift),
       y: column(y),
       ...(hasSpan && { lower: column(lower), upper: column(upper) }),
       ...(mark === 'bar' && { thickness: 0.7 / abreast }),

@@ -95,6 +95,8 @@ export interface ExampleSet {
   features?: { shown: number; of: number; values: Values };
 }
 
+export const MAX_EIGENVECTORS = 20;
+
 export interface StoredMatrix {
   title: string;
   /** Row by row. A symmetric matrix has its lower triangle only. */
@@ -171,9 +173,15 @@ export type View = SpectrumView | HeatMapView | KernelView | SheetView | ChartVi
 
 export const COLOUR_PATTERN = /^(#[\da-f]{3,8}|[a-z]+)$/i;
 
+/** The least and the most pixels of `Style`. */
+export const WIDTHS = [240, 4000] as const;
+export const HEIGHTS = [60, 4000] as const;
+
 /** The user's wishes for any figure. */
 export interface Style {
+  /** The title of the x axis. */
   xLabel?: string;
+  /** The title of the y axis. */
   yLabel?: string;
   /** The part of an axis to show, in the units that it is labelled in. */
   xRange?: Range;
@@ -188,6 +196,7 @@ export interface Style {
   legend?: boolean;
 }
 
+/** What `plot` and `chart` give: plain data, which a cell shows and `save` writes. */
 export interface Figure {
   kind: 'figure';
   version: 1;

@@ -1,62 +1,10 @@
 import { describe, readOptions, type Result } from '@bochner/numerics';
 import type { Figure } from './figure.js';
 import { chartOf } from './figures/chart.js';
-import { drawConfusions } from './figures/confusion.js';
-import { drawDatasets, drawSplits } from './figures/dataset.js';
-import { type Drawing, figureOf } from './figures/finish.js';
-import { drawProcesses } from './figures/gaussian-process.js';
-import { drawEigenvalues, drawPhases, drawPropagation } from './figures/kernel-analysis.js';
-import { drawMatrices } from './figures/kernel-matrix.js';
-import { drawCoefficients, drawCorrelations, drawCriteria, drawOrders } from './figures/lags.js';
-import { drawLosses, drawTrajectories } from './figures/losses.js';
-import { drawNetworks } from './figures/network.js';
+import { type Drawer, type Drawing, figureOf } from './figures/finish.js';
+import * as drawers from './figures/index.js';
 import { labelsOf, PLOT_RULES, type PlotOptions } from './figures/options.js';
-import { drawPoles } from './figures/poles.js';
-import { drawRecordings, drawSeries } from './figures/series.js';
-import { drawSpectrograms } from './figures/spectrogram.js';
-import { drawSpectra } from './figures/spectrum.js';
-import { drawTraces } from './figures/traces.js';
-import { drawWidths } from './figures/widths.js';
-
-type Drawer = (results: never[], options: PlotOptions) => Drawing;
-
-function drawGroup(figures: Figure[], { labels }: PlotOptions): Drawing {
-  return {
-    title: '',
-    description: figures.map(({ description }) => description).join(' '),
-    view: {
-      type: 'group',
-      figures: figures.map((figure, index) => ({ ...figure, title: labels?.[index] ?? figure.title })),
-    },
-  };
-}
-
-/** Each function with the kinds that it draws together. The first that takes all the results is used. */
-const DRAWERS: [Drawer, string[]][] = [
-  [drawSpectra, ['posterior', 'spectrum', 'armaModel']],
-  [drawSpectrograms, ['spectrogram']],
-  [drawSeries, ['series', 'prediction']],
-  [drawRecordings, ['recording']],
-  [drawCorrelations, ['correlation']],
-  [drawCoefficients, ['coefficients', 'armaModel']],
-  [drawOrders, ['orders']],
-  [drawCriteria, ['orderSelection']],
-  [drawPoles, ['poles']],
-  [drawTraces, ['chains']],
-  [drawMatrices, ['kernelMatrix']],
-  [drawProcesses, ['gaussianProcess', 'functionDraws']],
-  [drawConfusions, ['gpClassifier', 'scores', 'crossValidation']],
-  [drawEigenvalues, ['eigenvalues']],
-  [drawPropagation, ['propagation']],
-  [drawPhases, ['phaseDiagram']],
-  [drawNetworks, ['finiteNetwork']],
-  [drawLosses, ['training', 'flow', 'ensemble']],
-  [drawTrajectories, ['trajectory']],
-  [drawWidths, ['widthComparison']],
-  [drawDatasets, ['dataset']],
-  [drawSplits, ['split']],
-  [drawGroup, ['figure']],
-];
+import { isRecord } from './records.js';
 
 /** One result, several, or a record of them such as `net.kernels(x)`. Figures are set side by side. */
 export type Plottable = Result | readonly Result[] | { readonly [name: string]: Result };
@@ -68,12 +16,12 @@ function kindOf(value: unknown): string | undefined {
   return result?.version ? result.kind : undefined;
 }
 
-function isRecord(value: unknown): value is object {
-  return typeof value === 'object' && value?.constructor === Object && !('kind' in value);
+function hasNamedResults(value: unknown): value is object {
+  return isRecord(value) && !('kind' in value);
 }
 
 function itemsIn(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : isRecord(value) ? Object.values(value) : [value];
+  return Array.isArray(value) ? value : hasNamedResults(value) ? Object.values(value) : [value];
 }
 
 export function isFigure(value: unknown): value is Figure {
@@ -82,7 +30,11 @@ export function isFigure(value: unknown): value is Figure {
 
 function drawerOf(items: unknown[]): Drawer | undefined {
   if (items.length === 0 || items.length > MAX_SHOWN_TOGETHER) return undefined;
-  return DRAWERS.find(([, kinds]) => items.every((item) => kinds.includes(kindOf(item)!)))?.[0];
+  const given = Array.from(items, kindOf) as string[];
+  return Object.values<Drawer>(drawers).find(
+    ({ kinds, companions = [] }) =>
+      given.some((kind) => kinds.includes(kind)) && given.every((kind) => [...kinds, ...companions].includes(kind)),
+  );
 }
 
 export function canPlot(value: unknown): value is Plottable {
@@ -112,7 +64,10 @@ function drawApart(draw: Drawer, items: never[], options: PlotOptions): Drawing 
   );
 }
 
-/** The figure of a result. Several curves are laid over each other, and several matrices stand side by side. */
+/**
+ * The figure of a result, or of up to eight. Curves are laid over each other, and matrices and figures stand side by
+ * side. A large result is reduced, keeping its extremes, and the figure says so: crop it to see a part in full.
+ */
 export function plot(data: Plottable, options: PlotOptions = {}): Figure {
   const settings: PlotOptions = readOptions('plot', options, PLOT_RULES);
   const items = itemsIn(data) as never[];
@@ -133,7 +88,8 @@ export function plot(data: Plottable, options: PlotOptions = {}): Figure {
     throw new RangeError(`plot: expected ${items.length} labels, one for each result, got ${settings.labels.length}.`);
   }
   // The names of a record say more than the results' own, except for `net.kernels(x)`.
-  if (isRecord(data) && draw !== drawMatrices && draw !== drawGroup) settings.labels ??= Object.keys(data);
+  if (hasNamedResults(data) && draw !== drawers.drawMatrices && draw !== drawers.drawGroup)
+    settings.labels ??= Object.keys(data);
   const together = draw(items, settings);
   const isApart = settings.layout === 'sideBySide' && together.view.type === 'draft' && items.length > 1;
   const warnings = items.flatMap((item: Partial<Result>) => item.warnings ?? []);

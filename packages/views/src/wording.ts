@@ -1,6 +1,6 @@
 import type { GpClassifier } from '@bochner/kernels';
 import type { Interval, Result } from '@bochner/numerics';
-import type { BandPower, Peak, Spectrum, Units } from '@bochner/spectral';
+import type { BandPower, Peak, Spectrum, Tone, Units } from '@bochner/spectral';
 
 export function percent(level: number): string {
   return `${Number((100 * level).toPrecision(6))}%`;
@@ -60,6 +60,18 @@ export function describePeaks(peaks: readonly Peak[]): string {
     ].join('\n'),
   );
   return withWarnings(paragraphs, peaks);
+}
+
+export function describeTone(tone: Tone): string {
+  const { period, frequency, explained, falseAlarm, level, units } = tone;
+  const inHours = { median: 24 * period.median, lower: 24 * period.lower, upper: 24 * period.upper };
+  const lines = [
+    intervalLine('Period', period, level, plural(units.time ?? 'time unit')),
+    ...(units.time === 'day' && period.median < 2 ? [intervalLine('', inHours, level, 'hours')] : []),
+    intervalLine('Frequency', frequency, level, frequencyUnit(units.time ?? 'time unit')),
+    `Lomb-Scargle: it explains ${(100 * explained).toFixed(0)}% of the variance, with a false-alarm probability of ${falseAlarm.toPrecision(2)}`,
+  ];
+  return withWarnings([lines.join('\n')], [tone]);
 }
 
 export function describeBandPowers(bands: readonly BandPower[]): string {

@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { toBundle, withNames } from '@bochner/views';
 import * as bochner from 'bochner';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readExplorer } from '../dist/explorers/check.js';
 import { codeOf } from '../dist/explorers/code.js';
 import { compute } from '../dist/explorers/compute.js';
-import { pack, unpack } from '../dist/explorers/packed.js';
 import { PLOTS, timeOf } from '../dist/explorers/recipe.js';
-import { toBundle, withNames } from '../dist/index.js';
+import { packExactly, unpack } from '../dist/values.js';
 
 const { conv, dense, explore, flatten, mlp, plot, relu, repeat, residual, serial, series } = bochner;
 const FIXTURES = new URL('../../../test/fixtures/explorers/', import.meta.url);
@@ -131,6 +131,10 @@ describe('a network', () => {
     ]);
   });
 
+  test('a data set stands for its x and y', () => {
+    expect(explore(mlp(), train, { kernel: 'nngp' })).toEqual(explore(mlp(), train.x, train.y, { kernel: 'nngp' }));
+  });
+
   test('digits are small when stored, keep their labels, and are scored by accuracy', async () => {
     const digits = (await bochner.mnist({ trainSize: 50, testSize: 1 })).train;
     const net = mlp({ hiddenLayers: 2, activation: 'erf', biasStd: 0.05, outputs: 10 });
@@ -147,7 +151,7 @@ describe('a network', () => {
 test.each([
   [() => explore(mlp({ activation: (x) => x * x }), train.x, train.y), 'a function of your own'],
   [() => explore(mlp({ hiddenLayers: 0 }), train.x, train.y), 'no hidden layer'],
-  [() => explore(mlp(), train), 'explore(net, train.x, train.y)'],
+  [() => explore(mlp(), train.x), 'as in explore(net, train)'],
   [() => explore(mlp(), train.x, [1, 2]), '12 examples in x but 2 in y'],
   [() => explore(mlp(), new Float64Array(1001), new Float64Array(1001)), 'examples is 1001, and the limit is 1000'],
   [() => explore(new Float64Array(250_001)), 'the limit is 250000. Pass a slice'],
@@ -162,7 +166,7 @@ test('packing is exact', () => {
   fc.assert(
     fc.property(fc.oneof(fc.array(fc.double()), fc.array(few, { minLength: 20 })), (list) => {
       const values = Float64Array.from(list);
-      expect(unpack(pack(values, [values.length]))).toEqual(values);
+      expect(unpack(packExactly(values, [values.length]))).toEqual(values);
     }),
   );
 });

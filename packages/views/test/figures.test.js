@@ -5,6 +5,7 @@ import {
   bayesianAr,
   chart,
   dataset,
+  gpRegression,
   linspace,
   matern,
   mlp,
@@ -51,6 +52,11 @@ test('markup in a title or label stays text', async () => {
   expect(page).toContain('&lt;script&gt;');
 });
 
+test.each(['if', 'constructor'])("the title '%s' is no code", async (word) => {
+  const svg = String(await saved(plot(series([1, 2]), { title: word, xLabel: word }), 'b.svg'));
+  expect(svg.match(new RegExp(`>${word} ?<`, 'g'))).toHaveLength(2);
+});
+
 test('an output has the widget data and three fallbacks', async () => {
   const { data } = await toBundle(mlp().kernels([1, 2, 3]));
   expect(Object.keys(data).sort()).toEqual([
@@ -81,7 +87,7 @@ test('options set the titles, ranges, scales, size and colours', async () => {
     yLabel: 'Up',
     xRange: [1800, 1850],
     yRange: [1, 500],
-    scale: 'log',
+    yScale: 'log',
     width: 400,
     colors: ['teal'],
   };
@@ -183,6 +189,21 @@ test('rows of unrelated features are not taken for pictures', () => {
   expect(() => plot(dataset({ x }), { imageShape: [8, 9] })).toThrow('64 values in all');
 });
 
+test("a Gaussian process's band ends before it flattens the data", () => {
+  const x = linspace(400, 5000, 30);
+  const gp = gpRegression(mlp({ biasStd: 1 }).ntk, { x, y: x.map((at) => at / 2 + 100 * Math.sin(at)) });
+  const figure = plot(gp);
+  const [low, high] = sceneOf(figure).panels[0].y.domain;
+  expect(high - low).toBeLessThan(4 * 2500);
+  expect(figure.description).toMatch(/on 30 examples, with amplitude .*, noiseVariance .*Log evidence/);
+});
+
+test('a network and a kernel show as one line', async () => {
+  const text = async (value) => (await toBundle(value)).data['text/plain'];
+  expect(await text(mlp({ hiddenLayers: 1 }))).toContain('3 layers: dense, relu, dense.');
+  expect(await text(matern({ nu: 1.5, lengthScale: 2 }))).toMatch(/^A kernel: Matérn.*lengthScale 2/);
+});
+
 test('results that share no axes are refused', () => {
   expect(() => plot([posterior, mlp().ntk.gram([1])])).toThrow('got posterior, kernelMatrix');
 });
@@ -212,9 +233,9 @@ test('degenerate results still draw', async () => {
         labels: ['a', 'a'],
       }),
     ),
-    chart([{ x: 1, y: null }], { x: 'x', y: 'y', scale: 'log' }),
-    plot(series([0, -1]), { scale: 'log', xScale: 'log' }),
-    plot(periodogram([1, 3, 2, 7]), { scale: 'linear', xScale: 'log' }),
+    chart([{ x: 1, y: null }], { x: 'x', y: 'y', yScale: 'log' }),
+    plot(series([0, -1]), { yScale: 'log', xScale: 'log' }),
+    plot(periodogram([1, 3, 2, 7]), { yScale: 'linear', xScale: 'log' }),
   ]) {
     expect((await toBundle(result)).metadata['image/png'].width).toBeGreaterThan(100);
   }

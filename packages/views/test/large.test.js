@@ -20,7 +20,7 @@ test('a spectrum of a million points keeps a peak one point wide, on either axis
   const spectrum = b.periodogram(noise(2 ** 21).map((value, t) => value + Math.sin(t)));
   await expectSmall(spectrum);
   for (const xScale of ['linear', 'log']) {
-    const [{ x, y }] = sceneOf(b.plot(spectrum, { scale: 'linear', xScale })).panels[0].layers;
+    const [{ x, y }] = sceneOf(b.plot(spectrum, { yScale: 'linear', xScale })).panels[0].layers;
     expect(highest(y)).toAgreeWith(highest(spectrum.power), 1e-4);
     expect(x[y.indexOf(highest(y))]).toAgreeWith(1 / (2 * Math.PI), 1e-5);
   }
@@ -86,6 +86,19 @@ test.each([
       ),
   ],
 ])('noise, which compresses worst, stays under 1 MB: %s', (_, make) => expectSmall(make()));
+
+test.each([
+  ['spectra', (seed) => b.periodogram(noise(20000, seed)), true],
+  ['posteriors', (seed) => b.bayesianAr(noise(2000, seed), { order: 30, draws: 500 }), true],
+  ['matrices', (seed) => gram(200, seed), true],
+  ['spectrograms', (seed) => b.spectrogram(noise(1e5, seed)), false],
+])('a sheet of eight figures stays under 1 MB: %s', async (_, make, isLive) => {
+  const bundle = await toBundle(eight((seed) => b.plot(make(seed))));
+  expect(JSON.stringify({ cells: [{ outputs: [bundle] }] }, null, 1).length).toBeLessThan(1e6);
+  expect(bundle.data).toHaveProperty(['image/png']);
+  expect('application/vnd.bochner.figure.v1+json' in bundle.data).toBe(isLive);
+  expect(bundle.data['text/plain'].includes('too large for a notebook to keep live')).toBe(!isLive);
+});
 
 test('packed numbers keep five digits at any size and offset, and their gaps', () => {
   const scaled = fc.record({

@@ -8,7 +8,7 @@ const data = dataset({
   labels: ['ill', 'ill', 'ill', 'ill', 'well', 'well', 'well', 'well'],
   groups: [1, 1, 2, 2, 3, 3, 4, 4],
   features: ['age'],
-  credit: { source: 'A test', licence: 'MIT', citation: 'None' },
+  credit: { source: 'A test', license: 'MIT', citation: 'None' },
 });
 
 test('a data set, a split and epochs say what they hold', () => {

@@ -1,8 +1,8 @@
 // An explorer may come from a stranger. What passes here is of a bounded size, and safe to write into code.
 import { is, readOptions, sizeOf } from '@bochner/numerics';
+import { type Exact, unpack } from '../values.js';
 import { ACTIVATIONS, CALLS, callsIn, isAmong, WINDOWED } from './calls.js';
 import { type Call, type Explorer, LIMITS, type NetworkSubject, type SeriesSubject, type Subject } from './explorer.js';
-import { type Packed, unpack } from './packed.js';
 
 const CALLER = 'explore';
 const MAX_FIGURES = 3;
@@ -26,7 +26,15 @@ export function requireAtMost(what: string, count: number, limit: number, advice
   if (count > limit) throw new RangeError(`${CALLER}: ${what} ${count}, and the limit is ${limit}. ${advice}`);
 }
 
-function checkPacked(name: string, packed: Packed, limit: number): void {
+function lengthOf(packed: Exact): number | undefined {
+  try {
+    return unpack(packed).length;
+  } catch {
+    return undefined;
+  }
+}
+
+function checkPacked(name: string, packed: Exact, limit: number): void {
   const { shape, values, codes } = readOptions(`${CALLER}: ${name}`, packed, {
     shape: is.listOf(is.integer(1)).needed(),
     values: is.text.needed(),
@@ -34,7 +42,7 @@ function checkPacked(name: string, packed: Packed, limit: number): void {
   });
   requireAtMost(`the number of axes of ${name} is`, shape.length, 4);
   requireAtMost(`the size of ${name} is`, sizeOf(shape), limit);
-  if (values.length + (codes?.length ?? 0) > 12 * sizeOf(shape) + 12 || unpack(packed).length !== sizeOf(shape))
+  if (values.length + (codes?.length ?? 0) > 12 * sizeOf(shape) + 12 || lengthOf(packed) !== sizeOf(shape))
     throw new RangeError(`${CALLER}: ${name} does not have the shape [${shape.join(', ')}].`);
 }
 
@@ -88,6 +96,7 @@ export function checkShapes(x: readonly number[], y: readonly number[]): void {
 }
 
 function checkNetwork({ architecture, x, y, labels, names, settings }: NetworkSubject): void {
+  readOptions(CALLER, { architecture }, { architecture: isObject });
   checkPacked('x', x, LIMITS.numbers);
   checkPacked('y', y, LIMITS.numbers);
   checkShapes(x.shape, y.shape);

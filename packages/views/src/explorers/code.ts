@@ -1,7 +1,7 @@
 // The cell that gives what an explorer shows. Its subject has been checked, and all texts are quoted.
+import { unpack } from '../values.js';
 import { ACTIVATIONS, adjusted, callsIn, isAmong } from './calls.js';
 import type { Architecture, Call, NetworkSubject, SeriesSubject, Subject } from './explorer.js';
-import { unpack } from './packed.js';
 import { DRAWS, TIME_POWERS, timeOf, PLOTS } from './recipe.js';
 
 function literal(value: unknown): string {
@@ -46,10 +46,12 @@ function seriesCode(subject: SeriesSubject): string {
   ]);
 }
 
+const functionOf = (call: string): string => (call === 'rbf' ? 'rbfActivation' : call);
+
 function callCode({ call, options, branches }: Call): string {
   const parts =
     branches?.map((branch) => `[${branch.map(callCode).join(', ')}]`) ?? (options ? [literal(options)] : []);
-  return `${call}(${parts.join(', ')})`;
+  return `${functionOf(call)}(${parts.join(', ')})`;
 }
 
 /** The options of `mlp`, if it can make this network. */
@@ -74,7 +76,7 @@ function construction(architecture: Architecture, depth: number): { imports: str
     ...after.map(callCode),
   ];
   return {
-    imports: ['serial', 'repeat', ...callsIn(architecture).map(({ call }) => call)],
+    imports: ['serial', 'repeat', ...callsIn(architecture).map(({ call }) => functionOf(call))],
     code: `serial(\n${parts.map((part) => `  ${part},\n`).join('')})`,
   };
 }

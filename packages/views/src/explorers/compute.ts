@@ -4,10 +4,10 @@ import { kernelFlow } from '@bochner/ntk-dynamics';
 import { argmax, blockOf, Examples, linspace, NDArray, rowOf, squaredDistance } from '@bochner/numerics';
 import { bayesianAr, Series } from '@bochner/spectral';
 import { plot } from '../plot.js';
+import { unpack } from '../values.js';
 import { networkOf } from './architecture.js';
 import { adjusted } from './calls.js';
 import type { NetworkSubject, Outcome, SeriesSubject, Subject } from './explorer.js';
-import { unpack } from './packed.js';
 import { DRAWS, TIME_POWERS, timeOf, PLOTS } from './recipe.js';
 
 function ofSeries(subject: SeriesSubject): Outcome {

@@ -1,12 +1,12 @@
 import { Network } from '@bochner/kernels';
 import { type ArrayInput, describe, is, readOptions, resultOf, toExamples, toVector } from '@bochner/numerics';
 import { Series, type SeriesInput } from '@bochner/spectral';
+import { packExactly } from '../values.js';
 import { architectureOf } from './architecture.js';
 import { checkShapes, checkSubject, requireAtMost } from './check.js';
 import { compute } from './compute.js';
 import { type Explorer, LIMITS, type SeriesSettings, type Subject } from './explorer.js';
 import { givenData } from './names.js';
-import { pack } from './packed.js';
 
 /** Where the controls start. */
 export interface ExploreSeriesOptions {
@@ -22,6 +22,7 @@ export interface ExploreSeriesOptions {
   to?: number;
 }
 
+/** Where the controls of a network start. */
 export interface ExploreNetworkOptions {
   /** Which kernel is shown and gives the posterior at first. Default 'ntk'. The flow always follows the NTK. */
   kernel?: 'ntk' | 'nngp';
@@ -54,7 +55,7 @@ function exploreSeries(input: SeriesInput, options: ExploreSeriesOptions = {}): 
   const first = Math.round((stretch.start - start) * whole.fs);
   const subject: Subject = {
     type: 'series',
-    values: pack(values, [values.length]),
+    values: packExactly(values, [values.length]),
     options: { fs: whole.fs, start, timeUnit, unit, name },
     names: {},
     settings: { first, last: first + stretch.values.length - 1, order, prior },
@@ -65,7 +66,7 @@ function exploreSeries(input: SeriesInput, options: ExploreSeriesOptions = {}): 
 function exploreNetwork(network: Network, x: ArrayInput, y: ArrayInput, options: ExploreNetworkOptions = {}): Explorer {
   if (y === undefined)
     throw new TypeError(
-      `explore: a network needs inputs and targets, as in explore(net, train.x, train.y), got ${describe(x)} alone.`,
+      `explore: a network needs inputs and targets, as in explore(net, train) or explore(net, x, y), got ${describe(x)} alone.`,
     );
   const settings = readOptions('explore', options, {
     kernel: is.oneOf(['ntk', 'nngp']).or('ntk'),
@@ -77,8 +78,8 @@ function exploreNetwork(network: Network, x: ArrayInput, y: ArrayInput, options:
   const subject: Subject = {
     type: 'network',
     architecture,
-    x: pack(inputs.data, inputs.shape),
-    y: pack(targets.data, targets.shape),
+    x: packExactly(inputs.data, inputs.shape),
+    y: packExactly(targets.data, targets.shape),
     labels: inputs.labels && [...inputs.labels],
     names: {},
     settings: { depth, ...settings },
@@ -96,8 +97,14 @@ export function explore(series: SeriesInput, options?: ExploreSeriesOptions): Ex
  * activation, σ_w and σ_b. As a cell's last line it recomputes in the browser, with no kernel.
  */
 export function explore(network: Network, x: ArrayInput, y: ArrayInput, options?: ExploreNetworkOptions): Explorer;
+/** The same, for a data set or any `{ x, y }`. */
+export function explore(
+  network: Network,
+  data: { x: ArrayInput; y: ArrayInput },
+  options?: ExploreNetworkOptions,
+): Explorer;
 export function explore(subject: SeriesInput | Network, ...rest: unknown[]): Explorer {
-  return subject instanceof Network
-    ? exploreNetwork(subject, ...(rest as [ArrayInput, ArrayInput]))
-    : exploreSeries(subject, ...(rest as []));
+  if (!(subject instanceof Network)) return exploreSeries(subject, ...(rest as []));
+  const { x, y } = Object(rest[0]);
+  return exploreNetwork(subject, ...((x === undefined ? rest : [x, y, rest[1]]) as [ArrayInput, ArrayInput]));
 }

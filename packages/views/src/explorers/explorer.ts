@@ -1,7 +1,7 @@
 // The stored form of an explorer. Notebooks keep it, so every later release must still open it. It holds data only.
 import type { Result } from '@bochner/numerics';
 import type { Figure } from '../figure.js';
-import type { Packed } from './packed.js';
+import type { Exact } from '../values.js';
 
 export const EXPLORER_MIME_TYPE = 'application/vnd.bochner.explorer.v1+json';
 
@@ -29,7 +29,7 @@ export interface SeriesSettings {
 
 export interface SeriesSubject {
   type: 'series';
-  values: Packed;
+  values: Exact;
   options: { fs: number; start: number; timeUnit?: string; unit?: string; name?: string };
   /** What the notebook calls the `Series`, or the plain array. */
   names: { series?: string; values?: string };
@@ -63,8 +63,8 @@ export interface NetworkSettings {
 export interface NetworkSubject {
   type: 'network';
   architecture: Architecture;
-  x: Packed;
-  y: Packed;
+  x: Exact;
+  y: Exact;
   labels?: readonly (number | string)[];
   /** What the notebook calls the inputs and the targets. */
   names: { x?: string; y?: string };
@@ -79,7 +79,7 @@ export interface Outcome {
   summary: string;
 }
 
-/** It keeps the outcome of its first setting, so that opening a notebook computes nothing. */
+/** What `explore` gives, for a cell to show. It keeps the outcome of its first setting, so that opening a notebook computes nothing. */
 export interface Explorer extends Result<'explorer'>, Outcome {
   subject: Subject;
 }

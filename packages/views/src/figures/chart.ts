@@ -70,7 +70,7 @@ export function storeChart(panels: DraftPanel[], options: FigureOptions, reducti
       return {
         ...panel,
         xLog,
-        yLog: options.scale ? options.scale !== 'linear' : panel.yLog,
+        yLog: options.yScale ? options.yScale !== 'linear' : panel.yLog,
         layers: panel.layers.map((draft) => storeLayer(cropped(draft, options), most, xLog ?? false, reductions)),
       };
     }),

@@ -1,5 +1,6 @@
 import type { GpClassifier } from '@bochner/kernels';
 import { argmax, blockOf, type Label, type NDArray, type Result, rowOf, sum } from '@bochner/numerics';
+import { LIMITS, requireAtMost } from '../scenes/limits.js';
 import { pack } from '../values.js';
 import type { Drawing } from './finish.js';
 import { labelsOf, type PlotOptions } from './options.js';
@@ -37,6 +38,7 @@ function scored({ kind, byClass, confusion }: Scored): Confusion {
 /** How often each label is predicted as each other. */
 export function drawConfusions(results: (GpClassifier | Scored)[], options: PlotOptions): Drawing {
   const confusions = results.map((result) => (result.kind === 'gpClassifier' ? leftOut(result) : scored(result)));
+  requireAtMost('cells', sum(Float64Array.from(confusions, ({ counts }) => counts.length)), LIMITS.cells);
   const titles = labelsOf(
     confusions.map(({ name }) => name),
     options,
@@ -57,3 +59,4 @@ export function drawConfusions(results: (GpClassifier | Scored)[], options: Plot
     view: { type: 'heatMap', valueTitle: 'Examples', areCounts: true, panels },
   };
 }
+drawConfusions.kinds = ['gpClassifier', 'scores', 'crossValidation'];

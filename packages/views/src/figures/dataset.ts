@@ -159,8 +159,10 @@ export function drawDatasets(sets: Drawable[], options: PlotOptions): Drawing {
     view: { type: 'group', figures },
   };
 }
+drawDatasets.kinds = ['dataset'];
 
 export function drawSplits(splits: { train: Drawable; test: Drawable }[], options: PlotOptions): Drawing {
   if (splits.length > 1) throw new RangeError('plot: splits are drawn one at a time.');
   return drawDatasets([splits[0].train, splits[0].test], { ...options, labels: ['Training set', 'Test set'] });
 }
+drawSplits.kinds = ['split'];

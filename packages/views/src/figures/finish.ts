@@ -1,6 +1,6 @@
 import type { Figure, Style, View } from '../figure.js';
 import { type DraftPanel, storeChart } from './chart.js';
-import { type FigureOptions, STYLE_RULES } from './options.js';
+import { type FigureOptions, type PlotOptions, STYLE_RULES } from './options.js';
 import { Reductions } from './reduce.js';
 
 /** What a view of some results consists of. */
@@ -9,6 +9,14 @@ export interface Drawing {
   description: string;
   notes?: string[];
   view: View | { type: 'draft'; panels: DraftPanel[] };
+}
+
+/** Draws one or more results together. */
+export interface Drawer {
+  (results: never[], options: PlotOptions): Drawing;
+  kinds: string[];
+  /** Kinds that it draws only beside one of its own. */
+  companions?: string[];
 }
 
 /** A drawing as a figure, with the options that apply to every kind. */

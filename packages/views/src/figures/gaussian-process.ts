@@ -12,6 +12,7 @@ import {
   rowOf,
   tabulate,
 } from '@bochner/numerics';
+import { describeFit } from '../summaries/kernels.js';
 import { percent } from '../wording.js';
 import { chartOf, counting, type DraftLayer, type DraftPanel, layer } from './chart.js';
 import type { Drawing } from './finish.js';
@@ -42,6 +43,21 @@ function drawLines({ x, values }: FunctionDraws, label: string, output: number, 
   );
 }
 
+type Band = Record<'x' | 'y' | 'lower' | 'upper', Float64Array>;
+
+/** Beyond the data, the band ends where it would flatten the rest of the figure. */
+function nearData({ x, y, lower, upper }: Band, data: Pick<Band, 'x' | 'y'>): Band {
+  const [left, right] = extent(data.x);
+  let [first, end] = [x.findIndex((at) => at >= left), x.findLastIndex((at) => at <= right) + 1];
+  if (first >= end) return { x, y, lower, upper };
+  const [low, high] = extent([data.y, lower.subarray(first, end), upper.subarray(first, end)].flatMap(extent));
+  const fits = (at: number): boolean => lower[at] >= 2 * low - high && upper[at] <= 2 * high - low;
+  while (fits(first - 1)) first--;
+  while (fits(end)) end++;
+  const part = (values: Float64Array): Float64Array => values.subarray(first, end);
+  return { x: part(x), y: part(y), lower: part(lower), upper: part(upper) };
+}
+
 function overInput(
   results: (GaussianProcess | FunctionDraws)[],
   labels: readonly string[],
@@ -60,14 +76,9 @@ function overInput(
     const layers = results.flatMap((result, index) => {
       if (result.kind === 'functionDraws') return drawLines(result, labels[index], output, notes);
       const [y, std] = Object.values(predictions[index]!).map((values) => column(values, output, outputs));
-      return [
-        layer('band', labels[index], {
-          x: grid,
-          y,
-          lower: y.map((value, at) => value - z * std[at]),
-          upper: y.map((value, at) => value + z * std[at]),
-        }),
-      ];
+      const [lower, upper] = [-z, z].map((factor) => y.map((value, at) => value + factor * std[at]));
+      const data = { x: first.x.data, y: column(first.y, output, outputs) };
+      return [layer('band', labels[index], nearData({ x: grid, y, lower, upper }, data))];
     });
     return {
       xTitle: 'Input',
@@ -148,8 +159,11 @@ export function drawProcesses(results: (GaussianProcess | FunctionDraws)[], opti
           layers: drawLines(result, 'Draws', 0, notes),
         };
   return chartOf(
-    `Gaussian processes: ${labels.join('; ')}.`,
+    results
+      .map((result, index) => `${labels[index]}${result.kind === 'gaussianProcess' ? `: ${describeFit(result)}` : '.'}`)
+      .join(' '),
     fits.length > 0 && isCurve ? overInput(results, labels, level, notes) : results.map(alone),
     notes,
   );
 }
+drawProcesses.kinds = ['gaussianProcess', 'functionDraws'];

@@ -27,6 +27,7 @@ export function drawEigenvalues(results: Eigenvalues[], options: PlotOptions): D
     notes,
   );
 }
+drawEigenvalues.kinds = ['eigenvalues'];
 
 export function drawPropagation(results: Propagation[], options: PlotOptions): Drawing {
   const labels = labelsOf(
@@ -46,6 +47,7 @@ export function drawPropagation(results: Propagation[], options: PlotOptions): D
     panel('correlation', 'Correlation of two inputs'),
   ]);
 }
+drawPropagation.kinds = ['propagation'];
 
 function axisOf(title: string, values: Float64Array, run: number): GridAxis {
   const count = Math.ceil(values.length / run);
@@ -81,3 +83,4 @@ export function drawPhases(results: PhaseDiagram[], options: PlotOptions): Drawi
     view: { type: 'heatMap', valueTitle: 'χ', midpoint: 1, panels },
   };
 }
+drawPhases.kinds = ['phaseDiagram'];

@@ -1,6 +1,6 @@
 import type { KernelMatrix } from '@bochner/kernels';
 import { block, type Examples, extent, spreadOver, symmetricEigen, tabulate } from '@bochner/numerics';
-import type { KernelView, StoredMatrix } from '../figure.js';
+import { type KernelView, MAX_EIGENVECTORS, type StoredMatrix } from '../figure.js';
 import { formatNumber } from '../scenes/format.js';
 import { labelOrder } from '../scenes/ordering.js';
 import { pack } from '../values.js';
@@ -12,7 +12,6 @@ import { labelsOf, type PlotOptions } from './options.js';
 const MAX_CELLS = 60_000;
 const MAX_SIDE = 200;
 const EXTREMES = 3;
-const MAX_EIGENVECTORS = 20;
 
 function areSame(a: Examples, b: Examples): boolean {
   return a.shape[0] === b.shape[0] && (a.data === b.data || a.data.every((value, at) => value === b.data[at]));
@@ -20,20 +19,20 @@ function areSame(a: Examples, b: Examples): boolean {
 
 /** The rows and columns of the highest and lowest entries. In a symmetric matrix the diagonal competes on its own. */
 function extremesOf({ data, shape: [rows, columns], columnInputs }: KernelMatrix): [number, number][] {
-  const [highs, lows, diagonal]: [number, number][][] = [[], [], []];
+  const [highs, lows, diagonal]: [row: number, value: number][][] = [[], [], []];
   for (let row = 0; row < rows; row++) {
     const [start, end] = [row * columns, row * columns + (columnInputs ? columns : row)];
-    let [high, low] = [start, start];
-    for (let at = start; at < end; at++) {
-      if (data[at] > data[high]) high = at;
-      if (data[at] < data[low]) low = at;
-    }
-    if (end > start) highs.push([row, high - start]);
-    if (end > start) lows.push([row, low - start]);
-    if (!columnInputs) diagonal.push([row, row]);
+    const own = data.subarray(start, end);
+    const [low, high] = extent(own);
+    if (low <= high) highs.push([row, high]);
+    if (low <= high) lows.push([row, low]);
+    if (!columnInputs) diagonal.push([row, data[end]]);
   }
   const first = (entries: [number, number][], sign: number, count: number): [number, number][] =>
-    entries.sort(([a, b], [c, d]) => sign * (data[c * columns + d] - data[a * columns + b])).slice(0, count);
+    entries
+      .sort((a, b) => sign * (b[1] - a[1]))
+      .slice(0, count)
+      .map(([row, value]) => [row, entries === diagonal ? row : data.indexOf(value, row * columns) - row * columns]);
   return [
     ...first(highs, 1, 1),
     ...first(lows, -1, 1),
@@ -120,7 +119,9 @@ export class MatrixStore {
       (at) => matrix.data[rows[Math.floor(at / width)] * stride + columns[at % width]],
     );
     if (matrix.columnInputs) return { title, values: pack(part, digits) };
-    const triangle = part.filter((_, at) => at % width <= at / width);
+    const triangle = new Float64Array((width * (width + 1)) / 2);
+    for (let row = 0; row < width; row++)
+      triangle.set(part.subarray(row * width, row * width + row + 1), (row * (row + 1)) / 2);
     const stored = { title, values: pack(triangle, digits) };
     if (!eigen || width < 2) return stored;
     const { values, vectors } = symmetricEigen(block(width, width, part), { vectors: eigen === 'vectors' });
@@ -172,3 +173,4 @@ export function drawMatrices(matrices: KernelMatrix[], options: PlotOptions): Dr
     view: { ...store.view(options), panels, showsDifference: difference, showsEigenvalues },
   };
 }
+drawMatrices.kinds = ['kernelMatrix'];

@@ -27,6 +27,7 @@ export function drawCorrelations(results: (Correlation | ResidualCheck)[], optio
   });
   return chartOf(`Against the lag: ${titles.join('; ')}.`, panels);
 }
+drawCorrelations.kinds = ['correlation'];
 
 /** Posterior intervals, and the coefficients of single models as points. */
 export function drawCoefficients(results: (Coefficients | ArmaModel)[], options: PlotOptions): Drawing {
@@ -48,6 +49,8 @@ export function drawCoefficients(results: (Coefficients | ArmaModel)[], options:
     panels.filter(({ layers }) => layers.length > 0),
   );
 }
+drawCoefficients.kinds = ['coefficients'];
+drawCoefficients.companions = ['armaModel'];
 
 export function drawOrders(results: Orders[], options: PlotOptions): Drawing {
   const labels = labelsOf(
@@ -65,6 +68,7 @@ export function drawOrders(results: Orders[], options: PlotOptions): Drawing {
     { xTitle: 'Order', yTitle: 'Posterior probability', layers },
   ]);
 }
+drawOrders.kinds = ['orders'];
 
 export function drawCriteria(results: OrderSelection[], { labels }: PlotOptions): Drawing {
   const panels = results.map((result, index): DraftPanel => {
@@ -79,3 +83,4 @@ export function drawCriteria(results: OrderSelection[], { labels }: PlotOptions)
   });
   return chartOf('Information criteria against the order.', panels);
 }
+drawCriteria.kinds = ['orderSelection'];

@@ -34,6 +34,7 @@ export function drawLosses(runs: LossCurves<string>[], options: PlotOptions): Dr
   );
   return chartOf(`Training loss against the step. ${endings.join(' ')}`, panels, notes);
 }
+drawLosses.kinds = ['training', 'flow', 'ensemble'];
 
 /** The objective against time and, with two parameters or more, the path of the first two. */
 export function drawTrajectories(runs: Trajectory[], options: PlotOptions): Drawing {
@@ -52,3 +53,4 @@ export function drawTrajectories(runs: Trajectory[], options: PlotOptions): Draw
     ...(paths.length > 0 ? [{ xTitle: 'First parameter', yTitle: 'Second parameter', layers: paths }] : []),
   ]);
 }
+drawTrajectories.kinds = ['trajectory'];

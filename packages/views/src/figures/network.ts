@@ -36,3 +36,4 @@ export function drawNetworks(networks: FiniteNetwork[], options: PlotOptions): D
   });
   return chartOf(`The weights of each layer. ${summaries.join(' ')}`, panels, notes);
 }
+drawNetworks.kinds = ['finiteNetwork'];

@@ -1,14 +1,15 @@
 import { is } from '@bochner/numerics';
 import type { PsdOptions } from '@bochner/spectral';
-import { COLOUR_PATTERN, type Range, type Style } from '../figure.js';
+import { COLOUR_PATTERN, HEIGHTS, type Range, type Style, WIDTHS } from '../figure.js';
 
 /** What every figure takes. */
 export interface FigureOptions extends Style {
+  /** The heading. Default: the result's own, if it has one. */
   title?: string;
   /** The text alternative. */
   description?: string;
   /** The y axis. The default is 'dB' for a spectrum. 'log' and 'dB' stand for each other. */
-  scale?: 'dB' | 'log' | 'linear';
+  yScale?: 'dB' | 'log' | 'linear';
   /** The x axis. */
   xScale?: 'log' | 'linear';
   /** Whether curves share a panel, or each has its own on shared scales. */
@@ -49,8 +50,8 @@ export const STYLE_RULES = {
   yLabel: is.text,
   xRange: isRange,
   yRange: isRange,
-  width: is.integer(240, 4000),
-  height: is.integer(60, 4000),
+  width: is.integer(...WIDTHS),
+  height: is.integer(...HEIGHTS),
   colors: is.listOf(
     is.satisfying<string>(
       "a colour such as 'teal' or '#0072b2'",
@@ -64,7 +65,7 @@ export const FIGURE_RULES = {
   title: is.text,
   description: is.text,
   ...STYLE_RULES,
-  scale: is.oneOf(['dB', 'log', 'linear']),
+  yScale: is.oneOf(['dB', 'log', 'linear']),
   xScale: is.oneOf(['log', 'linear']),
   layout: is.oneOf(['overlay', 'sideBySide']),
 };

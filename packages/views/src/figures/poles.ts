@@ -16,3 +16,4 @@ export function drawPoles(results: Poles[], options: PlotOptions): Drawing {
     { xTitle: 'Real part', yTitle: 'Imaginary part', square: true, layers: [...clouds, circle] },
   ]);
 }
+drawPoles.kinds = ['poles'];

@@ -1,5 +1,5 @@
 // Which points of a long curve to keep.
-import { argmax, extent, spreadOver, tabulate } from '@bochner/numerics';
+import { extent, spreadOver, tabulate } from '@bochner/numerics';
 
 const MAX_POINTS = 2500;
 // For all the curves of a figure together, which keeps its output under 1 MB.
@@ -54,8 +54,8 @@ export function keptIndices(y: Float64Array, most: number, logX?: Float64Array):
     else end = Math.min(y.length, start + Math.ceil(y.length / stretches));
     let [low, high] = [start, start];
     for (let i = start; i < end; i++) {
-      if (y[i] < y[low] || Number.isNaN(y[low])) low = i;
-      if (y[i] > y[high] || Number.isNaN(y[high])) high = i;
+      if (y[i] < y[low] || !Number.isFinite(y[low])) low = i;
+      if (y[i] > y[high] || !Number.isFinite(y[high])) high = i;
     }
     kept.add(Math.min(low, high)).add(Math.max(low, high));
   }
@@ -65,8 +65,6 @@ export function keptIndices(y: Float64Array, most: number, logX?: Float64Array):
 /** An even share of scattered points, with the first, the last and the outermost. */
 export function thinnedIndices(x: Float64Array, y: Float64Array, most: number): number[] {
   if (y.length <= most) return Array.from(y.keys());
-  const outermost = [x, y].flatMap((values) =>
-    [1, -1].map((sign) => argmax(values.map((value) => (Number.isNaN(value) ? -Infinity : sign * value)))),
-  );
+  const outermost = [x, y].flatMap((values) => extent(values).map((end) => Math.max(0, values.indexOf(end))));
   return [...new Set([0, y.length - 1, ...outermost, ...spreadOver(y.length, most - 6)])].sort((a, b) => a - b);
 }

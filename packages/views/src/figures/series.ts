@@ -1,4 +1,5 @@
-import type { Prediction, Series } from '@bochner/spectral';
+import { tabulate } from '@bochner/numerics';
+import type { SeriesPrediction, Series } from '@bochner/spectral';
 import { percent, plural, withUnit } from '../wording.js';
 import { chartOf, type DraftLayer, layer } from './chart.js';
 import type { Drawing } from './finish.js';
@@ -19,20 +20,20 @@ export function timeTitle(timeUnit: string | undefined, start: number): string {
 }
 
 /** What a prediction is shown with: all that was observed, or for a forecast the last of it. */
-function contextOf({ observed, time }: Prediction): Series {
+function contextOf({ observed, time }: SeriesPrediction): Series {
   return observed.slice({ from: time[0] - Math.max(50, PAST_PER_STEP * time.length) / observed.fs });
 }
 
 /** A line, or points if the times are uneven, with their standard errors while those can be told apart. */
 function layerOf(label: string, { values: y, start, fs, times, errors }: Series): DraftLayer {
-  if (!times) return layer('line', label, { x: y.map((_, sample) => start + sample / fs), y });
+  if (!times) return layer('line', label, { x: tabulate(y.length, (sample) => start + sample / fs), y });
   if (!errors || y.length > MOST_ERROR_BARS) return layer('points', label, { x: times, y });
   const [lower, upper] = [-1, 1].map((sign) => y.map((value, sample) => value + sign * errors[sample]));
   return layer('intervals', label, { x: times, y, lower, upper });
 }
 
 /** Series, forecasts and filled gaps against time. */
-export function drawSeries(results: (Series | Prediction)[], options: PlotOptions): Drawing {
+export function drawSeries(results: (Series | SeriesPrediction)[], options: PlotOptions): Drawing {
   const labels = labelsOf(
     results.map((result) =>
       result.kind === 'series' ? (result.name ?? 'Series') : `${result.title}, ${percent(result.level)} band`,
@@ -63,6 +64,7 @@ export function drawSeries(results: (Series | Prediction)[], options: PlotOption
     },
   ]);
 }
+drawSeries.kinds = ['series', 'prediction'];
 
 /** A panel for each of the first channels. */
 export function drawRecordings(recordings: { channels: Series[] }[]): Drawing {
@@ -76,3 +78,4 @@ export function drawRecordings(recordings: { channels: Series[] }[]): Drawing {
   const notes = panels.length < channels.length ? [`The first ${panels.length} of ${channels.length} channels.`] : [];
   return chartOf(`Against time: ${names.join('; ')}.`, panels, notes);
 }
+drawRecordings.kinds = ['recording'];

@@ -37,7 +37,7 @@ export function drawSpectrograms(results: Spectrogram[], options: PlotOptions): 
     results.map(({ name }) => name ?? 'Spectrogram'),
     options,
   );
-  const inDecibels = options.scale !== 'linear';
+  const inDecibels = options.yScale !== 'linear';
   const notes: string[] = [];
   const panels = results.map(({ frequency, time, step, power, units }, index) => {
     const rows = cellsOf(
@@ -84,3 +84,4 @@ export function drawSpectrograms(results: Spectrogram[], options: PlotOptions): 
     },
   };
 }
+drawSpectrograms.kinds = ['spectrogram'];

@@ -184,7 +184,7 @@ export function drawSpectra(results: Spectral[], options: PlotOptions): Drawing 
       quantity: isFraction ? 'Share of variance explained' : undefined,
       powerUnit: powerUnit(units, scaling),
       varianceUnit: powerUnit(units, 'spectrum'),
-      scale: options.scale === 'log' ? 'dB' : (options.scale ?? (isFraction ? 'linear' : 'dB')),
+      scale: options.yScale === 'log' ? 'dB' : (options.yScale ?? (isFraction ? 'linear' : 'dB')),
       xLog: options.xScale === 'log',
       showsDraws: options.draws,
       edges: edges && packPositions(edges),
@@ -192,3 +192,4 @@ export function drawSpectra(results: Spectral[], options: PlotOptions): Drawing 
     },
   };
 }
+drawSpectra.kinds = ['posterior', 'spectrum', 'armaModel'];

@@ -29,3 +29,4 @@ export function drawTraces(runs: Chains[]): Drawing {
   });
   return chartOf(`Traces: ${panels.map(({ yTitle, title }) => `${yTitle}, ${title}`).join('; ')}.`, panels, notes);
 }
+drawTraces.kinds = ['chains'];

@@ -119,3 +119,4 @@ export function drawWidths(comparisons: WidthComparison[], options: PlotOptions)
     options,
   );
 }
+drawWidths.kinds = ['widthComparison'];

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import type { RenderedImage } from '@resvg/resvg-js';
-import { encode } from 'fast-png';
 import type { Figure } from '../figure.js';
+import { requireAtMost } from '../scenes/limits.js';
+import { encodePng } from './png.js';
 
 export interface Png {
   bytes: Buffer;
@@ -17,10 +18,16 @@ interface Quantizer {
 const FONTS = ['DejaVuSans.ttf', 'DejaVuSans-Bold.ttf'];
 const BEYOND_OUR_FONT = /[\u2e80-\uffff]/;
 const SHARP_PIXELS = 1;
+const MAX_PIXELS = 1e8;
 
 export const PNG_SCALE = 2;
 
 const require = createRequire(import.meta.url);
+
+/** The figure as Vega-Lite. */
+export async function toSpec(figure: Figure): Promise<object> {
+  return (await import('../specs/index.js')).toVegaLite(figure);
+}
 
 export async function toSvg(figure: Figure): Promise<string> {
   const { renderStill } = await import('../vega-view.js');
@@ -30,7 +37,7 @@ export async function toSvg(figure: Figure): Promise<string> {
 /** The font ships with the package, since servers often have none. */
 async function render(figure: Figure, scale: number): Promise<RenderedImage> {
   const [svg, { Resvg }] = await Promise.all([toSvg(figure), import('@resvg/resvg-js')]);
-  return new Resvg(svg, {
+  const picture = new Resvg(svg, {
     fitTo: { mode: 'zoom', value: scale },
     imageRendering: SHARP_PIXELS,
     font: {
@@ -39,12 +46,14 @@ async function render(figure: Figure, scale: number): Promise<RenderedImage> {
       sansSerifFamily: 'DejaVu Sans',
       defaultFontFamily: 'DejaVu Sans',
     },
-  }).render();
+  });
+  requireAtMost('pixels', Math.round(scale ** 2 * picture.width * picture.height), MAX_PIXELS);
+  return picture.render();
 }
 
 export async function toPng(figure: Figure): Promise<Png> {
-  const image = await render(figure, PNG_SCALE);
-  return { bytes: image.asPng(), width: image.width, height: image.height };
+  const { pixels, width, height } = await render(figure, PNG_SCALE);
+  return { bytes: encodePng(pixels, width, height), width, height };
 }
 
 /** In 256 colours, at a third of the size, for a notebook to keep. */
@@ -53,6 +62,5 @@ export async function toPreview(figure: Figure, scale = PNG_SCALE): Promise<Png>
   const { quantize, applyPalette } = require('gifenc') as Quantizer;
   const rgba = new Uint8Array(pixels);
   const palette = quantize(rgba, 256);
-  const bytes = encode({ width, height, data: applyPalette(rgba, palette), channels: 1, palette });
-  return { bytes: Buffer.from(bytes), width, height };
+  return { bytes: encodePng(applyPalette(rgba, palette), width, height, palette), width, height };
 }

@@ -1,8 +1,9 @@
 import { addScaled, sum, tabulate } from '@bochner/numerics';
-import type { StoredMatrix } from '../figure.js';
+import { MAX_EIGENVECTORS, type StoredMatrix } from '../figure.js';
 import { unpack } from '../values.js';
 import { domainOf, positive } from './axes.js';
 import { formatNumber } from './format.js';
+import { requireCells } from './limits.js';
 import type { Fact, Layer, Panel, Settings } from './scene.js';
 
 const FULL = 'full';
@@ -13,14 +14,15 @@ function vectorCount({ eigenvalues, eigenvectors }: StoredMatrix): number {
 
 /** How many leading components the reader wants the matrices made of. Nothing, for the matrices themselves. */
 export function chooseRank(matrices: StoredMatrix[], settings: Settings): number | undefined {
-  const ranks = Array.from({ length: Math.min(...matrices.map(vectorCount)) }, (_, index) => String(index + 1));
+  const ranks = Array.from({ length: Math.min(MAX_EIGENVECTORS, ...matrices.map(vectorCount)) }, (_, index) =>
+    String(index + 1),
+  );
   return Number(settings.choose('slider', 'rank', 'Rank', [...ranks, FULL], FULL)) || undefined;
 }
 
 /** Σ λ v vᵀ over the first `rank` eigenvalues. */
-export function truncated({ eigenvalues, eigenvectors }: StoredMatrix, rank: number): Float64Array {
-  const [values, vectors] = [unpack(eigenvalues!), unpack(eigenvectors!)];
-  const size = values.length;
+export function truncated({ eigenvalues, eigenvectors }: StoredMatrix, size: number, rank: number): Float64Array {
+  const [values, vectors] = [requireCells(unpack(eigenvalues!), size), unpack(eigenvectors!)];
   const matrix = new Float64Array(size * size);
   for (let k = 0; k < rank; k++) {
     const vector = vectors.subarray(k * size, (k + 1) * size);

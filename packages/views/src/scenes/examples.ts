@@ -3,7 +3,7 @@ import { type ExampleSet, PICTURE_LEVELS, type Pictures, type SheetView } from '
 import { unpack } from '../values.js';
 import { namedTicks } from './axes.js';
 import { formatNumber } from './format.js';
-import { requireCells } from './heat-map.js';
+import { LIMITS, requireAtMost, requireCells } from './limits.js';
 import type { Part, Picture } from './scene.js';
 
 /** Which example this is, its label, and its first features. */
@@ -21,6 +21,7 @@ function tile({ indices, pictures }: ExampleSet, rows: number[][], gap: number):
   const values = requireCells(unpack(pixels), unpack(indices).length * height * width * channels);
   const across = Math.max(...rows.map((row) => row.length)) * (Number(width) + gap);
   const down = rows.length * (Number(height) + gap);
+  requireAtMost('pixels', across * down, LIMITS.cells);
   const data = new Uint8ClampedArray(4 * across * down);
   rows.forEach((places, row) =>
     places.forEach((place, column) => {

@@ -3,17 +3,13 @@ import type { GridAxis, HeatMapPanel, HeatMapView, Range } from '../figure.js';
 import { unpack } from '../values.js';
 import { domainOf, namedTicks, valueAt } from './axes.js';
 import { formatNumber, optional } from './format.js';
+import { requireCells } from './limits.js';
 import type { Axis, Colours, Layer, Panel, Part, Settings } from './scene.js';
 
 const MOST_NUMBERED_ROWS = 12;
 
 export function chooseScheme(settings: Settings): Colours['scheme'] {
   return settings.choose('menu', 'scheme', 'Colours', ['viridis', 'magma', 'greys']) as Colours['scheme'];
-}
-
-export function requireCells(values: Float64Array, count: number): Float64Array {
-  if (values.length === count) return values;
-  throw new RangeError(`This figure is damaged: it has ${values.length} values where ${count} belong.`);
 }
 
 function axisOf({ title, count, extent, names }: GridAxis, direction: 'x' | 'y'): Axis {
@@ -38,7 +34,8 @@ function panelOf(stored: HeatMapPanel, paint: Colours, { areCounts }: HeatMapVie
   const values = requireCells(unpack(stored.values), rows * columns);
   const nameOf = (axis: Axis, index: number, count: number): number | string =>
     axis.ticks?.[index]?.label ?? Number(valueAt(axis, (index + 0.5) / count).toPrecision(6));
-  const layers: Layer[] = areCounts && rows <= MOST_NUMBERED_ROWS ? [numbersOf(values, columns)] : [];
+  const layers: Layer[] =
+    areCounts && Math.max(rows, columns) <= MOST_NUMBERED_ROWS ? [numbersOf(values, columns)] : [];
   const { line } = stored;
   if (line)
     layers.push({ mark: 'path', label: String(line.label), tone: 'grey', x: unpack(line.x), y: unpack(line.y) });

@@ -4,11 +4,17 @@ import { sheetScene } from './examples.js';
 import { optional } from './format.js';
 import { heatMapScene } from './heat-map.js';
 import { kernelScene } from './kernel.js';
+import { checkScene, checkStored, LIMITS, requireAtMost, Undrawable } from './limits.js';
 import { type Axis, type Choices, type Panel, type Part, type Scene, Settings } from './scene.js';
 import { spectrumScene } from './spectrum.js';
 
 function groupScene({ figures }: GroupView, settings: Settings): Part {
-  const parts = figures.map((figure) => partOf(figure, settings));
+  let count = 0;
+  const parts = figures.map((figure) => {
+    const part = partOf(figure, settings);
+    requireAtMost('or more panels', (count += part.panels.length), LIMITS.panels);
+    return part;
+  });
   const panels = parts.flatMap(({ panels }, index) =>
     panels.map((panel) => {
       const apart = (axis: Axis): Axis => ({ ...axis, link: axis.link && `${index} ${axis.link}` });
@@ -42,9 +48,9 @@ function restyled(axis: Axis, title: string | undefined, range: Range | undefine
   };
 }
 
-function partOf({ view, style = {} }: Figure, settings: Settings): Part {
-  if (!Object.hasOwn(SCENES, view.type))
-    throw new Error('This figure was made by another version of Bochner. Update, or run its cell again.');
+function partOf({ version, view, style = {} }: Figure, settings: Settings): Part {
+  if (version > 1 || !Object.hasOwn(SCENES, view.type))
+    throw new Undrawable('This figure was made by another version of Bochner. Update, or run its cell again.');
   const part = SCENES[view.type](view as never, settings);
   const panels = part.panels.map((panel): Panel => {
     const x = restyled(panel.x, style.xLabel, style.xRange);
@@ -55,8 +61,23 @@ function partOf({ view, style = {} }: Figure, settings: Settings): Part {
   return { ...part, panels };
 }
 
+/** Runs work on a stored figure, whose faults then have one message. */
+export function reading<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    throw cause instanceof Undrawable
+      ? cause
+      : new Undrawable('This figure is damaged. Run its cell again.', { cause });
+  }
+}
+
 export function sceneOf(figure: Figure, choices: Choices = {}): Scene {
-  const settings = new Settings(choices);
-  const part = partOf(figure, settings);
-  return { ...part, captions: [...part.captions, ...Array.from(figure.warnings, String)], controls: settings.controls };
+  return reading(() => {
+    checkStored(figure);
+    const settings = new Settings(choices);
+    const part = partOf(figure, settings);
+    checkScene(part);
+    return { ...part, captions: [...part.captions, ...figure.warnings.map(String)], controls: settings.controls };
+  });
 }

@@ -5,7 +5,8 @@ import { domainOf, roundStep } from './axes.js';
 import { chooseRank, eigenvaluePanel, truncated } from './eigenvalues.js';
 import { describeExample, pictureOf } from './examples.js';
 import { formatNumber } from './format.js';
-import { chooseScheme, requireCells } from './heat-map.js';
+import { chooseScheme } from './heat-map.js';
+import { LIMITS, requireAtMost, requireCells } from './limits.js';
 import { clusterOrder, labelOrder } from './ordering.js';
 import type { Axis, Colours, Panel, Part, Settings } from './scene.js';
 
@@ -32,7 +33,8 @@ function entriesOf({ sets }: KernelView, { values, rows, columns }: Placed): Flo
   if (columns !== undefined) return requireCells(unpack(values), size * sizeOf(sets[columns]));
   const triangle = requireCells(unpack(values), (size * (size + 1)) / 2);
   return tabulate(size * size, (at) => {
-    const [row, column] = [Math.floor(at / size), at % size];
+    const row = Math.floor(at / size);
+    const column = at - row * size;
     const last = Math.max(row, column);
     return triangle[(last * (last + 1)) / 2 + Math.min(row, column)];
   });
@@ -154,6 +156,7 @@ function commonReach(view: KernelView, frames: StoredMatrix[]): number {
 }
 
 export function kernelScene(view: KernelView, settings: Settings): Part {
+  for (const set of view.sets) requireAtMost('examples along a side', sizeOf(set), LIMITS.examples);
   const named = [
     ...chooseRuns(view, settings),
     ...view.panels.map((panel): [string, Placed] => [String(panel.title), panel]),
@@ -182,7 +185,9 @@ export function kernelScene(view: KernelView, settings: Settings): Part {
   };
   const domain = domainOf(view.panels.map((panel) => scaled(panel, entriesOf(view, panel))));
   const paint: Colours = { title: 'Value', scheme: chooseScheme(settings), domain };
-  const entries = matrices.map((matrix) => (rank ? truncated(matrix, rank) : entriesOf(view, matrix)));
+  const entries = matrices.map((matrix) =>
+    rank ? truncated(matrix, sizeOf(view.sets[matrix.rows]), rank) : entriesOf(view, matrix),
+  );
   const panels = matrices.map((matrix, index) =>
     panelOf(`${matrix.title}${rank ? `, rank ${rank}` : ''}`, entries[index], sidesOf(matrix), paint),
   );

@@ -1,6 +1,6 @@
 import { encode } from 'fast-png';
+import { toBase64 } from '#platform';
 import type { Picture } from '../scenes/scene.js';
-import { toBase64 } from '../values.js';
 import type { Spec } from './style.js';
 
 export type Columns = Record<string, Float64Array | string[] | unknown[] | undefined>;
@@ -64,10 +64,11 @@ export const PNG_PREFIX = 'data:image/png;base64,';
 function pngOf({ width, height, data }: Picture): string {
   const pixels = new Uint32Array(data.buffer);
   // The encoder needs the clear colour, which is 0, to come first.
-  const colours = [...new Set(pixels)].sort((a, b) => a - b);
-  const places = new Map(colours.map((pixel, place) => [pixel, place]));
+  const places = new Map(pixels.includes(0) ? [[0, 0]] : []);
+  const indices = new Uint8Array(pixels.length);
+  for (let at = 0; at < pixels.length && places.size <= 256; at++)
+    indices[at] = places.get(pixels[at]) ?? places.set(pixels[at], places.size).size - 1;
   if (places.size > 256) return PNG_PREFIX + toBase64(encode({ width, height, data }));
-  const palette = colours.map((pixel) => [...new Uint8Array(Uint32Array.of(pixel).buffer)]);
-  const indices = Uint8Array.from(pixels, (pixel) => places.get(pixel)!);
+  const palette = Array.from(places.keys(), (pixel) => [...new Uint8Array(Uint32Array.of(pixel).buffer)]);
   return PNG_PREFIX + toBase64(encode({ width, height, data: indices, channels: 1, palette }));
 }

@@ -1,14 +1,16 @@
 import type { Figure } from '../figure.js';
 import { zoomed } from '../scenes/axes.js';
-import { sceneOf } from '../scenes/index.js';
+import { reading, sceneOf } from '../scenes/index.js';
 import type { Layer, Panel, Scene } from '../scenes/scene.js';
 import { axisSpec } from './axis.js';
 import { Bindings, CompactBindings } from './bindings.js';
-import { layOut, SPACING } from './layout.js';
+import { layOut, SPACING, widthOf } from './layout.js';
 import { legendSpecs } from './legend.js';
 import { layerSpec } from './marks.js';
 import { rasterSpecs } from './raster.js';
 import { colourOf, configOf, inks, type Look, PAGE_WIDTH, PRINT, type Spec, wrap } from './style.js';
+
+const MOST_CAPTION_LINES = 60;
 
 /** Guides lie beneath the curves, and peaks above them. */
 const depthOf = ({ mark, tone }: Layer): number => (tone === 'grey' ? 0 : mark === 'peaks' ? 2 : 1);
@@ -36,7 +38,7 @@ function withPointer(specs: Spec[], layers: Layer[], panel: Panel, index: number
 
 export function specOf(figure: Figure, scene: Scene, look: Look, bind: Bindings): Spec {
   const { style = {} } = figure;
-  const width = look.width ?? Math.min(4000, Number(style.width) || PAGE_WIDTH);
+  const width = look.width ?? widthOf(style, PAGE_WIDTH);
   const { across, frames } = layOut(scene.panels, width, style);
   const colour = (layer: Layer): string => colourOf(layer, scene.palette, look, style);
   const concat = scene.panels.map((panel, index) => {
@@ -68,6 +70,7 @@ export function specOf(figure: Figure, scene: Scene, look: Look, bind: Bindings)
   });
   const heading = wrap(String(figure.title), width - 20, 8.6);
   const captions = scene.captions.flatMap((caption) => wrap(caption, width - 20));
+  if (captions.length > MOST_CAPTION_LINES) captions.splice(MOST_CAPTION_LINES, Infinity, '…');
   const title =
     heading.length > 0
       ? { text: bind.value(heading), ...(captions.length > 0 && { subtitle: bind.value(captions) }) }
@@ -92,7 +95,9 @@ export function specOf(figure: Figure, scene: Scene, look: Look, bind: Bindings)
 
 /** The figure as a Vega-Lite spec. */
 export function toVegaLite(figure: Figure, look: Look = PRINT): Spec {
-  const scene = zoomed(sceneOf(figure, look.choices), look.zooms ?? {});
-  const spec = specOf(figure, scene, look, look.still ? new Bindings() : new CompactBindings());
-  return { ...spec, description: String(figure.description) };
+  return reading(() => {
+    const scene = zoomed(sceneOf(figure, look.choices), look.zooms ?? {});
+    const spec = specOf(figure, scene, look, look.still ? new Bindings() : new CompactBindings());
+    return { ...spec, description: String(figure.description) };
+  });
 }

@@ -1,4 +1,4 @@
-import type { Style } from '../figure.js';
+import { HEIGHTS, type Style, WIDTHS } from '../figure.js';
 import type { Panel } from '../scenes/scene.js';
 import { PIXELS_PER_LETTER } from './style.js';
 import { tickLabels, tickValues } from './ticks.js';
@@ -32,6 +32,11 @@ function marginOf({ y }: Panel): number {
 const clamp = (value: number, least: number, most: number): number =>
   Math.round(Math.min(most, Math.max(least, value)));
 
+/** The width that a figure asks for, or else `usual`. */
+export function widthOf({ width }: Style = {}, usual: number): number {
+  return clamp(Number(width) || usual, ...WIDTHS);
+}
+
 /** As many panels across as fit, in rows of about equal length. */
 export function layOut(panels: Panel[], width: number, style: Style): { across: number; frames: Frame[] } {
   const hasFixed = panels.some(({ aspect }) => aspect);
@@ -55,7 +60,7 @@ export function layOut(panels: Panel[], width: number, style: Style): { across: 
       ? { width: fixed, height: Math.round(fixed * aspect), hasBarBeside }
       : {
           width: Math.min(rooms[index], x.ticks ? 120 + WIDEST_CATEGORY * x.ticks.length : Infinity),
-          height: Number(style.height) || free,
+          height: Number(style.height) ? clamp(Number(style.height), ...HEIGHTS) : free,
           hasBarBeside,
         };
   });

@@ -1,5 +1,7 @@
 // Marks are translucent through their fill or stroke, never their `opacity`: resvg aborts the process on a mark with
 // an opacity that lies outside the picture.
+import { extent } from '@bochner/numerics';
+import type { Range } from '../figure.js';
 import { FEW_POINTS, shareOf } from '../scenes/axes.js';
 import type { Layer, Panel } from '../scenes/scene.js';
 import type { Bindings } from './bindings.js';
@@ -21,6 +23,13 @@ const PIXELS_PER_TURN = 3;
 
 const along = (field: string): Spec => ({ field, type: 'quantitative' });
 const SPAN = { y: along('lower'), y2: { field: 'upper' } };
+
+/** Clipping takes a third of the time of a PNG, and a still needs it only for values that lie beyond its axes. */
+export function mayOverflow({ panel, look }: Place, xs: ArrayLike<number>[], ys: ArrayLike<number>[]): boolean {
+  const passes = (lists: ArrayLike<number>[], [low, high]: Range): boolean =>
+    lists.map(extent).some(([least, most]) => least < low || most > high);
+  return !look.still || passes(xs, panel.x.domain) || passes(ys, panel.y.domain);
+}
 
 /** Where the labels of the highest peaks in view go: beside it where there is room, in short if need be, or nowhere. */
 function peakLabels({ x, y, lower, upper, text }: Layer, { panel, frame }: Place): { text: string; left: number }[] {
@@ -125,10 +134,13 @@ export function layerSpec(layer: Layer, color: string, place: Place): Spec {
       : layer.lower;
   const turns = y.filter((value, at) => (value - y[at - 1]) * (y[at + 1] - value) < 0).length;
   const isDense = turns > frame.width / PIXELS_PER_TURN;
-  const line = { type: 'line', color, strokeWidth: isDense ? 1 : 1.7, strokeJoin: 'round', order: false, clip: true };
-  const dot = { type: 'circle', color, size: 32, opacity: 1, clip: true };
-  const rule = { type: 'rule', color, strokeWidth: 1.5, clip: true };
   const standing = mark === 'bars' || mark === 'columns';
+  const heights = [y, lower, layer.upper].filter((list) => list !== undefined);
+  const clip = standing || mayOverflow(place, [x], heights);
+  const shared = { color, clip };
+  const line = { ...shared, type: 'line', strokeWidth: isDense ? 1 : 1.7, strokeJoin: 'round', order: false };
+  const dot = { ...shared, type: 'circle', size: 32, opacity: 1 };
+  const rule = { ...shared, type: 'rule', strokeWidth: 1.5 };
   const marks: Record<typeof mark, Spec[]> = {
     line: [{ mark: line }],
     dashed: [{ mark: { ...line, strokeWidth: layer.tone ? 1.2 : 2, strokeDash: [6, 4] } }],
@@ -145,12 +157,12 @@ export function layerSpec(layer: Layer, color: string, place: Place): Spec {
     ],
     columns: [
       {
-        mark: { type: 'rect', color, clip: true },
+        mark: { ...shared, type: 'rect' },
         encoding: { x: along('left'), x2: { field: 'right' }, y2: { field: 'foot' } },
       },
       ...(lower ? [{ mark: { ...rule, color: inks(place.look).text }, encoding: SPAN }] : []),
     ],
-    band: [{ mark: { type: 'area', color, fillOpacity: 0.25, clip: true }, encoding: SPAN }, { mark: line }],
+    band: [{ mark: { ...shared, type: 'area', fillOpacity: 0.25 }, encoding: SPAN }, { mark: line }],
     intervals: [{ mark: rule, encoding: SPAN }, { mark: dot }],
   };
   const data = bind.data({

@@ -1,8 +1,7 @@
 // A heat map is one picture. As a rectangle for each cell it would be ten times as slow to draw, and as large in SVG.
-import { shareOf } from '../scenes/axes.js';
 import type { Colours, Picture, Raster } from '../scenes/scene.js';
 import { ownTicks } from './axis.js';
-import type { Place } from './marks.js';
+import { mayOverflow, type Place } from './marks.js';
 import { type Spec, stopsOf } from './style.js';
 import { tickLabels, tickValues } from './ticks.js';
 
@@ -31,11 +30,12 @@ function pictureOf(raster: Raster, runsDownward?: boolean): Picture {
   if (!painted.has(raster)) {
     const shades = shadesOf(paint.scheme);
     const pixels = new Uint32Array(values.length);
-    values.forEach((value, at) => {
+    const [low, high] = paint.domain;
+    for (let at = 0; at < values.length; at++) {
       const row = Math.floor(at / columns);
-      const shade = Math.round((SHADES - 1) * Math.min(1, Math.max(0, shareOf(paint, value))));
+      const shade = Math.round((SHADES - 1) * Math.min(1, Math.max(0, (values[at] - low) / (high - low))));
       pixels[(runsDownward ? row : rows - 1 - row) * columns + (at % columns)] = shades[shade] ?? 0;
-    });
+    }
     painted.set(raster, { width: columns, height: rows, data: new Uint8ClampedArray(pixels.buffer) });
   }
   return painted.get(raster)!;
@@ -82,7 +82,7 @@ export function rasterSpecs(raster: Raster, place: Place, hasBar: boolean): Spec
   const url = [bind.picture(pictureOf(raster, panel.y.reverse))];
   const image = {
     data: bind.data({ x: [x[0]], x2: [x[1]], y: [y[0]], y2: [y[1]], url }),
-    mark: { type: 'image', aspect: false, smooth: false, clip: true },
+    mark: { type: 'image', aspect: false, smooth: false, clip: mayOverflow(place, [x], [y]) },
     encoding: { x2: { field: 'x2' }, y2: { field: 'y2' }, url: { field: 'url' } },
   };
   return hasBar && 'scheme' in paint ? [image, colourBar(paint, place)] : [image];

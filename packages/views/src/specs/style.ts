@@ -18,6 +18,7 @@ export interface Look {
 export const PRINT: Look = {};
 export const PAGE_WIDTH = 720;
 export const PIXELS_PER_LETTER = 6.4;
+const LONGEST_TEXT = 600;
 
 // The first six are Okabe and Ito's and the rest Paul Tol's, which colour-blind readers can tell apart.
 const COLOURS = [
@@ -73,10 +74,13 @@ export function colourOf({ label, tone }: Layer, palette: string[], look: Look, 
   return (look.dark ? ON_DARK : COLOURS)[index % COLOURS.length] + (index < COLOURS.length ? '' : '73');
 }
 
-/** Lines that fit in so many pixels. */
+/** Lines that fit in so many pixels. A very long text is cut. */
 export function wrap(text: string, pixels: number, perLetter = PIXELS_PER_LETTER): string[] {
   const letters = Math.max(8, Math.floor(pixels / perLetter)) - 1;
-  return text.match(new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S{1,${letters}}`, 'g')) ?? [];
+  const kept = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
+  const lines = kept.match(new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S{1,${letters}}`, 'g')) ?? [];
+  // Vega takes a text that is just 'if', or a name such as 'constructor', for a variable.
+  return lines.map((line) => (line === 'if' || line in {} ? `${line} ` : line));
 }
 
 export function configOf(look: Look): Spec {

@@ -10,7 +10,7 @@ interface Examples extends Result {
   classes?: readonly Label[];
   groups?: readonly Label[];
   features?: readonly string[];
-  credit?: { source: string; licence: string; citation: string };
+  credit?: { source: string; license: string; citation: string };
 }
 
 const MOST_LISTED = 10;
@@ -37,7 +37,7 @@ export function describeDatasets(datasets: readonly Examples[]): string {
     return [
       contents(data),
       features && `Features  ${listed(features)}`,
-      credit && `Source    ${credit.source}\nLicence   ${credit.licence}\nCite      ${credit.citation}`,
+      credit && `Source    ${credit.source}\nLicence   ${credit.license}\nCite      ${credit.citation}`,
     ]
       .filter(Boolean)
       .join('\n');

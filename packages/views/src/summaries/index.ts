@@ -1,5 +1,4 @@
-import { describeTone } from '../tone-wording.js';
-import { describeBandPowers, describeClassifiers, describePeaks } from '../wording.js';
+import { describeBandPowers, describeClassifiers, describePeaks, describeTone } from '../wording.js';
 import { describeDatasets, describeEpochs, describeRecordings, describeSplits } from './data.js';
 import { describeCrossValidations, describeScores } from './scores.js';
 

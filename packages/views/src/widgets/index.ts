@@ -1,6 +1,7 @@
 // The interactive figure. It needs a browser and nothing else, so it outlives the kernel.
-import type { Figure } from '../figure.js';
+import { type Figure, WIDTHS } from '../figure.js';
 import type { Control, Scene } from '../scenes/scene.js';
+import { widthOf } from '../specs/layout.js';
 import { PAGE_WIDTH } from '../specs/style.js';
 import { valuesAt } from './cursor.js';
 import { exportButtons } from './exports.js';
@@ -23,7 +24,6 @@ export interface MountOptions {
   compact?: boolean;
 }
 
-const NARROWEST = 240;
 const WIDEST = 960;
 const RESIZE_STEP = 10;
 const THEME_ATTRIBUTE = 'data-jp-theme-light';
@@ -131,8 +131,8 @@ class FigureWidget implements Widget {
 
   #width(): number {
     const room = this.#host.clientWidth || this.#drawn?.width || PAGE_WIDTH;
-    const most = Number(this.#state.figure.style?.width) || WIDEST;
-    return Math.max(NARROWEST, Math.min(most, RESIZE_STEP * Math.floor(room / RESIZE_STEP)));
+    const most = widthOf(this.#state.figure.style, WIDEST);
+    return Math.max(WIDTHS[0], Math.min(most, RESIZE_STEP * Math.floor(room / RESIZE_STEP)));
   }
 
   async #paint(speaks: boolean): Promise<void> {

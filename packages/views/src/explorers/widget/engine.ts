@@ -1,5 +1,5 @@
+import { fromBase64 } from '#platform';
 import type { Subject } from '../explorer.js';
-import { fromBase64 } from '../packed.js';
 import type { Reply, Request } from '../worker.js';
 
 // A request that is out of date may finish if it is quick, so that the figure moves while a slider is dragged.

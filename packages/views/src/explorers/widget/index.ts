@@ -1,10 +1,10 @@
 // The explorer in a browser. It needs no kernel and no server.
+import { unpack } from '../../values.js';
 import { mountFigure, type Widget } from '../../widgets/index.js';
 import { createBar, createButton, element } from '../../widgets/toolbar.js';
 import { readExplorer } from '../check.js';
 import { codeOf } from '../code.js';
 import type { Explorer, Subject } from '../explorer.js';
-import { unpack } from '../packed.js';
 import type { Reply } from '../worker.js';
 import { createCodeBox } from './code-box.js';
 import { type Control, modelControls, networkControls, stretchControls } from './controls.js';
