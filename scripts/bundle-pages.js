@@ -42,7 +42,7 @@ const BUNDLES = {
     format: 'esm',
     // Node prints the line of an uncaught error.
     lineLimit: 200,
-    external: ['@bochner/*', 'write-file-atomic'],
+    external: ['@bochner/*'],
     plugins: [restOfPackage, unused],
     define: { PACKAGE_VERSION: '"3"' },
     banner: {

@@ -31,7 +31,7 @@ await publish(notebooks, {
   saved: process.argv.includes('--saved') || notebooks.filter(lacksData),
   title: 'Bochner',
   description: 'Bayesian spectra and infinite-width networks, in notes whose code you can change and run in the page.',
-  report: console.log,
+  log: console.log,
 }).catch((error) => {
   console.error(error.message);
   process.exit(1);

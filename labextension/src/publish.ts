@@ -35,7 +35,7 @@ export async function publishNotebook(
       context.path,
       `import { relative } from 'node:path';
 import { publish } from 'bochner/notebook';
-const pages = await publish([${JSON.stringify(name)}], { out: ${JSON.stringify(folder)}, report: console.log });
+const pages = await publish([${JSON.stringify(name)}], { out: ${JSON.stringify(folder)}, log: console.log });
 console.log(JSON.stringify(relative('.', pages[0]).replace(/\\\\/g, '/')));`,
     );
     const lines = printed.trim().split('\n');

@@ -108,6 +108,8 @@ describe.runIf(executablePath)('a published page', () => {
       'const scaled = (x: number) => x * scale;\nbump();\n({ count, scale, list: new Float64Array(2), map: new Map([[1, { a: [null] }]]) })',
       "const scale = 10;\nconst name = 'mine', performance = 3;\nconsole.log('%d and', scaled(2), name, performance);\nconsole.error('careful')",
       "import { random as source, type Series } from 'bochner';\nimport * as spectral from 'bochner/spectral';\nconst wait = await Promise.resolve(source(1).normals(1).length);\n[wait, typeof spectral.welch, typeof (await import('bochner/kernels')).mlp];",
+      'let { unit } = { unit: 1 }, [other = 2] = [], unset\nexport const read = () => ({ count, unit, other, unset });\nnull',
+      'unit++;\nlet other = 7;\nunset = 0;\nread()',
       'count += 5;\n[count] = [count * 2];\nconsole.table([{ count, kind: Kind[0] }]);\n{ const count = 0; console.log(count); }\n`${count}` // last',
     ];
     let path;

@@ -16,7 +16,7 @@ const printed = (text) => ({ outputs: [{ output_type: 'stream', name: 'stdout', 
 async function typeset(cells, metadata) {
   const said = [];
   const notebook = writeNotebook(join(cwd, 'note.ipynb'), cells, metadata);
-  const [path] = await publish([notebook], { out, saved: true, report: (line) => said.push(line.trim()) });
+  const [path] = await publish([notebook], { out, saved: true, log: (line) => said.push(line.trim()) });
   return { ...readPage(path), said };
 }
 
@@ -145,6 +145,47 @@ describe('the article', () => {
     expect(cells.cells[1].sets.sort()).toEqual(['box', 'count', 'draw', 'grow', 'list', 'noise', 'read', 'source']);
   });
 
+  test.each([
+    ['const other = list; other.push(1);', 'box held list'],
+    ['held.push(1);', 'box held list'],
+    ['box.inner[0] = 2;', 'box held list'],
+    ['const { inner } = box; inner.length = 0;', 'box held list'],
+    ['for (const row of rows) row[0] = 0;', 'rows'],
+    ['const sizes = rows.map((row) => row.push(1));', 'rows'],
+    ['const size = grow(rows.at(0));', 'rows'],
+    ['first().push(1);', 'first rows'],
+    ['const both = [rows, kept]; both[1].pop();', 'kept rows'],
+    ['Object.assign(kept, [5]);', 'kept'],
+    ['const copy = [...kept]; copy.sort(); const row = kept.slice(); row[0] = 1;', ''],
+    ['let other = list; other = kept; const size = list.length;', ''],
+  ])('knows what a removed cell changes under another name: %s', async (removed, changed) => {
+    const { cells } = await typeset([
+      code(`const list = [1], box = { inner: list }, held = list, rows = [[1]], kept = [2], count = list.length;
+        function grow(values) { return values.push(0); }
+        ${removed.includes('first') ? 'const first = () => rows[0];' : ''}`),
+      code(removed, ['remove-cell']),
+    ]);
+    expect(cells.cells[1].sets.sort().join(' ')).toBe(changed);
+  });
+
+  test('offers the notebook with the outputs that the page shows', async () => {
+    const { data, metadata } = await toBundle(await sunspots());
+    const error = { output_type: 'error', ename: 'RangeError', evalue: 'a: b', traceback: ['at /home/ann/a.ts'] };
+    const outputs = [
+      ...printed('wrote /home/ann/a.csv').outputs,
+      { output_type: 'display_data', data, metadata },
+      error,
+    ];
+    const { download } = await typeset([code('1', [], { outputs }), code('2', ['remove-output'], printed('GONE'))]);
+    const shown = Object.fromEntries(Object.entries(data).filter(([type]) => !type.includes('vegalite')));
+    expect(download.cells[1].outputs).toEqual([
+      { output_type: 'stream', name: 'stdout', text: 'wrote …/a.csv' },
+      { output_type: 'display_data', data: JSON.parse(JSON.stringify(shown)), metadata },
+      { ...error, traceback: ['RangeError: a: b'] },
+    ]);
+    expect(download.cells[2].outputs).toEqual([]);
+  });
+
   test('cuts the paths of saved outputs and of code to their last name', async () => {
     const log = `wrote ${cwd}/more/a.csv at 3 MB/s, /home/ann/b.csv, C:\\Users\\Ann\\c.csv, file:///Users/ann and ${process.execPath}`;
     const { text, download } = await typeset([code("read('/home/ann/study/d.csv', /home/g)", [], printed(log))]);
@@ -265,7 +306,7 @@ describe('a site', () => {
     await expect(publish([second], { out: cwd })).rejects.toThrow('was not made by Bochner');
     await expect(publish([second], { out: fresh, embed: ['lost.csv'] })).rejects.toThrow('no file lost.csv');
     await expect(publish([second, unlisted], { out: fresh })).rejects.toThrow('the bibliography lost.bib');
-    await expect(publish([second], { out: fresh, run: false })).rejects.toThrow('no option run');
+    await expect(publish([second], { out: fresh, run: false })).rejects.toThrow("unknown option 'run'");
     expect(existsSync(fresh)).toBe(false);
   });
 });

@@ -19,7 +19,7 @@ export function addPublish(program: Command): void {
     .option('--description <text>', 'the text under that title')
     .action(async (notebooks: string[], options: PublishOptions) => {
       const { publish } = await import('@bochner/notebook');
-      for (const path of await publish(notebooks, { ...options, report: console.log }))
+      for (const path of await publish(notebooks, { ...options, log: console.log }))
         console.log(`Wrote ${relative('', path)} (${(statSync(path).size / 1e6).toFixed(2)} MB)`);
     });
 }

@@ -4,7 +4,7 @@ import { basename, dirname, relative, sep } from 'node:path';
 import { type CellCode, importedBy, readCell } from './cell-code.js';
 import { type EditedCell, type Edition, withoutOptions } from './edition.js';
 import { setBy } from './effects.js';
-import { type Data, LARGEST_BYTES, type PageCell } from './payload.js';
+import { type Data, LARGEST_BYTES, megabytes, type PageCell } from './payload.js';
 import type { Privacy } from './privacy.js';
 import type { Run } from './recording.js';
 
@@ -39,13 +39,11 @@ export function pageCells(cells: EditedCell[]): PageCell[] {
   });
 }
 
-const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(bytes < 1e5 ? 3 : 1)} MB`;
-
 /** What the readers' cells loaded, and those files of `embed` that they read or name. */
 export async function pageData(
   { path, cells }: Edition,
   run: Run,
-  { embed, privacy, report }: { embed: readonly string[]; privacy: Privacy; report(line: string): void },
+  { embed, privacy, log }: { embed: readonly string[]; privacy: Privacy; log(line: string): void },
 ): Promise<Data> {
   const folder = await realpath(dirname(path));
   const nameOf = (file: string): string => relative(folder, file).replaceAll(sep, '/');
@@ -57,7 +55,7 @@ export async function pageData(
       unlicensed: `the result of ${key}, which has no licence`,
       large: `the result of ${key}, which is over ${megabytes(LARGEST_BYTES)}`,
     };
-    report(refusal ? `not in the page: ${reasons[refusal]}` : `in the page: the result of ${key}`);
+    log(refusal ? `not in the page: ${reasons[refusal]}` : `in the page: the result of ${key}`);
     if (!refusal) data.calls[privacy.source(key)] = privacy.data(stored);
   }
   const code = cells.filter(isReadersCode).map(({ source }) => source);
@@ -66,17 +64,13 @@ export async function pageData(
     const isUsed =
       calls.some(({ files }) => files.includes(file)) || code.some((text) => text.includes(basename(given)));
     if (!isUsed) {
-      report(`not in the page: ${given}, which no published cell uses`);
+      log(`not in the page: ${given}, which no published cell uses`);
       continue;
     }
     const bytes = await readFile(file);
-    if (bytes.length > LARGEST_BYTES)
-      throw new Error(
-        `${given} has ${megabytes(bytes.length)}, and a page embeds files of up to ${megabytes(LARGEST_BYTES)}.`,
-      );
     const isNear = !/^(\.\.\/){2}/.test(nameOf(file));
     data.files[isNear ? nameOf(file) : basename(file)] = bytes.toString('base64');
-    report(`in the page: your file ${given}, whole (${megabytes(bytes.length)})`);
+    log(`in the page: your file ${given}, whole (${megabytes(bytes.length)})`);
   }
   return data;
 }

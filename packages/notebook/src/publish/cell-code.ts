@@ -17,13 +17,15 @@ export interface CellCode {
   ownUses: Identifier[];
   /** The declaration of each of those variables. */
   definitions: Map<string, AnyNode>;
+  /** For each mention of a variable of a block or a function, an object that stands for that variable. */
+  locals: Map<Identifier, object>;
 }
 
 /** Throws a SyntaxError if the source does not parse. Types are stripped, not checked. */
 export function readCell(source: string): CellCode {
   const javascript = transform(source, { transforms: ['typescript'], keepUnusedImports: true }).code;
   const program = parse(javascript, { ecmaVersion: 'latest', sourceType: 'module', ranges: true });
-  const [outside, cell] = analyze(program as never, { ecmaVersion: 2022, sourceType: 'module' }).scopes;
+  const [outside, cell, ...inner] = analyze(program as never, { ecmaVersion: 2022, sourceType: 'module' }).scopes;
   const imported = cell.variables.filter(({ defs }) => defs[0].type === 'ImportBinding');
   const imports = program.body.flatMap((node): CellCode['imports'] => {
     if (node.type !== 'ImportDeclaration') return [];
@@ -40,6 +42,13 @@ export function readCell(source: string): CellCode {
     ...new Set(references.map(({ identifier }) => identifier as Identifier)),
   ];
   const references = [...outside.through, ...imported.flatMap((variable) => variable.references)];
+  const mentions = inner
+    .flatMap(({ variables }) => variables)
+    .flatMap((variable) =>
+      [...(variable.identifiers as unknown as Identifier[]), ...identifiers(variable.references)].map(
+        (mention) => [mention, variable] as const,
+      ),
+    );
   return {
     javascript,
     program,
@@ -48,6 +57,7 @@ export function readCell(source: string): CellCode {
     outerUses: identifiers(references),
     ownUses: identifiers(own.flatMap((variable) => variable.references)),
     definitions: new Map(own.map(({ name, defs }) => [name, defs[0].node as unknown as AnyNode])),
+    locals: new Map(mentions),
   };
 }
 
@@ -60,7 +70,7 @@ export function importedBy({ imports }: CellCode): string[] {
  * variables, and returns its last expression in a list. As in the kernel, a name that `isShared` is looked up at each use.
  */
 export function functionBody(code: CellCode, isShared: (name: string) => boolean): string {
-  const { javascript, program, declared, outerUses } = code;
+  const { javascript, program, declared, outerUses, ownUses, definitions } = code;
   const edits: [start: number, end: number, text: string][] = [];
   const shorthands = new Set<number>();
   full(program, (node) => {
@@ -69,19 +79,34 @@ export function functionBody(code: CellCode, isShared: (name: string) => boolean
     for (const property of node.properties)
       if ('shorthand' in property && property.shorthand) shorthands.add(property.start);
   });
-  for (const { type, start, end } of program.body) if (type === 'ImportDeclaration') edits.push([start, end, ';']);
+  const endOf = ({ end }: AnyNode): number => (javascript[end - 1] === ';' ? end - 1 : end);
+  // A `let` lives only among the shared variables, so its declaration becomes an assignment.
+  const lets = new Set<AnyNode | undefined>();
+  for (const statement of program.body) {
+    const node = (statement.type === 'ExportNamedDeclaration' && statement.declaration) || statement;
+    if (node !== statement) edits.push([statement.start, node.start, ';']);
+    if (node.type === 'ImportDeclaration') edits.push([node.start, node.end, ';']);
+    if (node.type !== 'VariableDeclaration' || node.kind !== 'let') continue;
+    edits.push([node.start, node.start + 'let'.length, ';(']);
+    for (const declarator of node.declarations) {
+      const { id, init } = declarator;
+      lets.add(declarator);
+      if (!init) edits.push([id.start, id.start, '$shared.'], [id.end, id.end, ' = undefined']);
+    }
+    edits.push([endOf(node), endOf(node), ');']);
+  }
+  const isLet = (name: string): boolean => lets.has(definitions.get(name));
   const imported = importedBy(code);
-  for (const { name, start } of outerUses) {
-    const owner = imported.includes(name) ? '$imports' : isShared(name) ? '$shared' : undefined;
+  for (const { name, start } of [...outerUses, ...ownUses.filter(({ name }) => isLet(name))]) {
+    const owner = imported.includes(name) ? '$imports' : isLet(name) || isShared(name) ? '$shared' : undefined;
     if (owner) edits.push([start, start, `${shorthands.has(start) ? `${name}: ` : ''}${owner}.`]);
   }
   const last = program.body.findLast(({ type }) => type !== 'ImportDeclaration');
   if (last?.type === 'ExpressionStatement') {
-    const end = javascript[last.end - 1] === ';' ? last.end - 1 : last.end;
     edits.unshift([last.start, last.start, ';return [(']);
-    edits.push([end, end, ')]']);
+    edits.push([endOf(last), endOf(last), ')]']);
   }
-  const accessors = declared.map((name) => `get ${name}() { return ${name}; }`);
+  const accessors = declared.filter((name) => !isLet(name)).map((name) => `get ${name}() { return ${name}; }`);
   let body = `'use strict'; $share({ ${accessors.join(', ')} }); `;
   let copied = 0;
   for (const [start, end, text] of edits.sort((a, b) => a[0] - b[0])) {

@@ -7,6 +7,7 @@ import { isReadersCode, pageCells, pageData } from './cargo.js';
 import { downloadOf } from './download.js';
 import type { EditedCell, Edition } from './edition.js';
 import { attachImages } from './images.js';
+import { naming } from './errors.js';
 import { type PublicCell, publicOutputs } from './outputs.js';
 import { Privacy } from './privacy.js';
 import type { Run } from './recording.js';
@@ -20,7 +21,7 @@ export interface Settings {
   /** The page of each notebook of the site, by its path. */
   links: Map<string, string>;
   site?: Site;
-  report(line: string): void;
+  log(line: string): void;
 }
 
 export interface Page extends Summary {
@@ -44,41 +45,44 @@ function privacyOf({ path, cells, heading }: Edition, run: Run): Privacy {
 export async function composePage(draft: Edition, run: Run, settings: Settings): Promise<Page> {
   const { name, site, links, isSaved, embed } = settings;
   const said = new Set<string>();
-  function report(line: string): void {
-    if (!said.has(line)) settings.report(line);
+  function log(line: string): void {
+    if (!said.has(line)) settings.log(line);
     said.add(line);
   }
   const privacy = privacyOf(draft, run);
   const folder = dirname(draft.path);
-  function reportHidden(where: string): void {
+  function logHidden(where: string): void {
     const tally = privacy.takeTally();
-    if (tally) report(`hidden in ${where}: ${tally}`);
+    if (tally) log(`hidden in ${where}: ${tally}`);
   }
 
   const cells: PublicCell[] = [];
   for (const [index, original] of draft.cells.entries()) {
     const isProse = original.type === 'markdown' && original.input !== 'removed';
-    const cell = isProse ? await attachImages(original, { folder, privacy, report }) : original;
+    const cell = isProse ? await attachImages(original, { folder, privacy, log }) : original;
     const { source, caption, label } = cell;
     const words = cell.input === 'removed' ? { caption, label } : { source, caption, label };
-    const outputs = await publicOutputs(cell, run.notebook.cells[index].outputs ?? [], privacy);
+    const outputs = await naming(
+      `cell ${index + 1}`,
+      publicOutputs(cell, run.notebook.cells[index].outputs ?? [], privacy),
+    );
     if (outputs.some((output) => 'live' in output && EXPLORER_MIME_TYPE in output.live!))
-      report(`in the page: all the data that the explorer in cell ${index + 1} was given`);
+      log(`in the page: all the data that the explorer in cell ${index + 1} was given`);
     cells.push({ ...cell, ...privacy.data(words, 'source'), outputs });
-    reportHidden(`cell ${index + 1}`);
+    logHidden(`cell ${index + 1}`);
   }
   const heading = privacy.data(draft.heading, 'source');
   const edition = { ...draft, heading, cells };
 
-  const article = typeset(edition, { folder, links, privacy, report });
-  const data = await pageData(draft, run, { embed, privacy, report });
+  const article = typeset(edition, { folder, links, privacy, log });
+  const data = await pageData(draft, run, { embed, privacy, log });
   const isRunnable = cells.some(isReadersCode);
   const lacksData = isSaved || run.calls.some(({ cell, refusal }) => refusal && isReadersCode(cells[cell]));
   const invitation = isRunnable ? (lacksData ? INVITATION_WITHOUT_DATA : INVITATION) : undefined;
   const runtime = runtimeOf({ cells: pageCells(cells), widgets: article.widgets }, isRunnable ? data : undefined);
   const downloads = { [basename(draft.path)]: Buffer.from(downloadOf(edition)).toString('base64'), ...data.files };
 
-  reportHidden('the title, the references or the data');
+  logHidden('the title, the references or the data');
   return {
     name,
     ...article.summary,

@@ -5,6 +5,9 @@ import { parse } from 'yaml';
 import type { Content } from '../protocol/wire.js';
 import { type Cell, type Notebook, textOf } from '../run/notebook-file.js';
 import { parseBibtex, type Work } from './article/bibliography.js';
+import { checkNotebook } from './check-notebook.js';
+import { invalid } from './errors.js';
+import { megabytes } from './payload.js';
 
 export type Visibility = 'shown' | 'hidden' | 'removed';
 
@@ -39,14 +42,18 @@ export interface Edition<Part extends EditedCell = EditedCell> {
 }
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(\s*[\w-]+:[^]*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/;
-const TITLE = /^\s*(?:# +(.+?)(?: +#+)? *|(.+)\n=+ *)(?:\n|$)/;
+const TITLE = /^\s*(?:# +(\S.*?)(?<! )(?: +#+)? *|(\S.*)\n=+ *)(?:\n|$)/;
 const CELL_OPTIONS = /^\s*(?:\/\/ ?\|.*(?:\n|$))+/;
 
+const MAX_YAML = 100_000;
+const MAX_BIBTEX_BYTES = 20e6;
+
 function readYaml(what: string, text: string): Content {
+  if (text.length > MAX_YAML) throw new Error(`${what} has more than ${MAX_YAML.toLocaleString('en')} characters.`);
   try {
-    return Object(parse(text));
+    return Object(parse(text, { logLevel: 'error' }));
   } catch (cause) {
-    throw new Error(`${what} is not valid YAML: ${(cause as Error).message}`, { cause });
+    throw invalid(what, 'YAML', cause);
   }
 }
 
@@ -65,7 +72,7 @@ function editCell(cell: Cell, index: number): EditedCell {
   const options = readYaml(`the head of cell ${index + 1}`, header.replace(/^\s*\/\/ ?\| ?/gm, ''));
   const tags = [metadata.tags ?? [], options.tags ?? []]
     .flat()
-    .flatMap((tag) => String(tag).toLowerCase().split(','))
+    .flatMap((tag) => optionalText(tag)?.toLowerCase().split(',') ?? [])
     .map((tag) => tag.trim().replace(/[_ ]/g, '-'));
   const folded = (metadata.jupyter ?? {}) as Content;
   function visibility(part: string, option: unknown, isFolded: unknown): Visibility {
@@ -79,7 +86,7 @@ function editCell(cell: Cell, index: number): EditedCell {
     source,
     tags,
     input: visibility('input', options.echo, folded.source_hidden),
-    output: visibility('output', options.output, folded.outputs_hidden),
+    output: visibility('output', options.output, folded.outputs_hidden ?? metadata.collapsed),
     caption: optionalText(options['fig-cap'] ?? options.caption ?? metadata.caption),
     label: optionalText(options.label ?? metadata.label),
     attachments,
@@ -96,16 +103,19 @@ function take(cell: EditedCell | undefined, pattern: RegExp): string | undefined
 
 async function readWorks(folder: string, named: unknown): Promise<Work[]> {
   const works = [];
-  for (const name of [named ?? 'references.bib'].flat().map(String)) {
+  for (const name of [named ?? 'references.bib'].flat().map((given) => optionalText(given) ?? '')) {
     const bytes = await readFile(resolve(folder, name)).catch((cause: Error) => {
       if (named) throw new Error(`the bibliography ${name} cannot be read.`, { cause });
     });
-    if (bytes) works.push(...parseBibtex(name, new TextDecoder().decode(bytes)));
+    if (bytes && bytes.length > MAX_BIBTEX_BYTES)
+      throw new Error(`the bibliography ${name} is over ${megabytes(MAX_BIBTEX_BYTES)}.`);
+    if (bytes) works.push(parseBibtex(name, new TextDecoder().decode(bytes)));
   }
-  return works;
+  return works.flat();
 }
 
 export async function editionOf(path: string, notebook: Notebook): Promise<Edition> {
+  checkNotebook(notebook);
   const cells = notebook.cells.map(editCell);
   const first = cells.find((cell) => cell.type === 'raw' || cell.input !== 'removed');
   const frontMatter = first?.type === 'code' || first?.tags.includes('remove-cell') ? '' : take(first, FRONT_MATTER);

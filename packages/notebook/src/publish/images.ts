@@ -7,7 +7,7 @@ import { imagesIn } from './article/markdown.js';
 import type { EditedCell } from './edition.js';
 import type { Privacy } from './privacy.js';
 
-const SVG = 'image/svg+xml';
+export const SVG = 'image/svg+xml';
 const TYPES: Record<string, string> = {
   '.svg': SVG,
   '.png': 'image/png',
@@ -20,6 +20,13 @@ const TYPES: Record<string, string> = {
 const PNG_SIGNATURE_BYTES = 8;
 const PNG_NOTES = ['tEXt', 'zTXt', 'iTXt', 'eXIf'];
 
+export interface Image {
+  type: string;
+  base64: string;
+}
+
+export const addressOf = ({ type, base64 }: Image): string => `data:${type};base64,${base64}`;
+
 /** Programs note the path of the source in these chunks. */
 function withoutNotes(png: Buffer): Buffer {
   const kept = [png.subarray(0, PNG_SIGNATURE_BYTES)];
@@ -31,7 +38,7 @@ function withoutNotes(png: Buffer): Buffer {
 }
 
 /** The image in a MIME bundle, in base64. A notebook stores SVG as text in outputs, and in base64 in attachments. */
-export function imageIn(bundle: Content, privacy: Privacy): { type: string; base64: string } | undefined {
+export function imageIn(bundle: Content, privacy: Privacy): Image | undefined {
   const type = Object.values(TYPES).find((known) => bundle[known]);
   if (!type) return undefined;
   const text = textOf(bundle[type]);
@@ -52,7 +59,7 @@ export function decoded(address: string): string {
 /** The cell with each image that it shows as an attachment, and no other. */
 export async function attachImages(
   cell: EditedCell,
-  { folder, privacy, report }: { folder: string; privacy: Privacy; report(line: string): void },
+  { folder, privacy, log }: { folder: string; privacy: Privacy; log(line: string): void },
 ): Promise<EditedCell> {
   let { source } = cell;
   const attachments: EditedCell['attachments'] = {};
@@ -64,10 +71,10 @@ export async function attachImages(
     const file = type && !isAttached ? await readFile(resolve(folder, path), 'base64').catch(() => '') : '';
     const image = imageIn(isAttached ? (cell.attachments[path] ?? {}) : { [type]: file }, privacy);
     if (!image) {
-      report(`warning: there is no image ${path}`);
+      log(`warning: there is no image ${path}`);
       continue;
     }
-    if (!isAttached) report(`in the page: your image ${path}`);
+    if (!isAttached) log(`in the page: your image ${path}`);
     const name = `${Object.keys(attachments).length + 1}-${basename(path).replace(/[^\w.-]/g, '-')}`;
     attachments[name] = { [image.type]: image.base64 };
     for (const spelling of new Set([address, decoded(address)])) {

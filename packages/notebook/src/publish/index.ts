@@ -1,3 +1,6 @@
+export { withScratch, writeTogether } from './scratch.js';
+
+/** The options of `publish`. */
 export interface PublishOptions {
   /** The folder for the pages. */
   out: string;
@@ -10,7 +13,7 @@ export interface PublishOptions {
   /** The text under that title. */
   description?: string;
   /** Receives what the author should read: progress, what was embedded or hidden, and warnings. */
-  report?: (line: string) => void;
+  log?: (line: string) => void;
 }
 
 // The build bundles site.js with its libraries, so that users install only the parts that are used.

@@ -3,12 +3,12 @@ import { isExplorer, toBundle } from '@bochner/views';
 import type { Content } from '../protocol/wire.js';
 import { textOf } from '../run/notebook-file.js';
 import type { EditedCell } from './edition.js';
-import { imageIn } from './images.js';
+import { type Image, imageIn } from './images.js';
 import type { LiveData } from './payload.js';
 import type { Privacy } from './privacy.js';
 
 export interface Picture {
-  address: string;
+  image?: Image;
   description: string;
   width?: number;
   height?: number;
@@ -28,15 +28,18 @@ const TEXT_TYPES = {
   'text/plain': 'text',
 } as const;
 
+const pixels = (size: unknown): number | undefined =>
+  typeof size === 'object' ? undefined : Number(size) || undefined;
+
 function pictureOf(data: Content, metadata: unknown, privacy: Privacy): Picture | undefined {
   const image = imageIn(data, privacy);
   if (!image) return undefined;
   const { width, height } = ((metadata as Content | undefined)?.[image.type] ?? {}) as Content;
   return {
-    address: `data:${image.type};base64,${image.base64}`,
+    image,
     description: privacy.output(textOf(data['text/plain'] ?? '')),
-    width: Number(width) || undefined,
-    height: Number(height) || undefined,
+    width: pixels(width),
+    height: pixels(height),
   };
 }
 
@@ -57,7 +60,7 @@ async function publicDisplay(data: Content, metadata: unknown, privacy: Privacy)
     const picture = bundle && pictureOf(bundle.data, bundle.metadata, privacy);
     return {
       type: 'picture',
-      picture: picture ?? { address: '', description: 'A figure' },
+      picture: picture ?? { description: 'A figure' },
       live: { [type]: withPublicNames(value, privacy) },
     };
   }

@@ -26,6 +26,8 @@ export interface Data {
 /** The most that one result, or one embedded file, may add to a page before compression. */
 export const LARGEST_BYTES = 20e6;
 
+export const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(bytes < 1e5 ? 3 : 1)} MB`;
+
 /** Names a call, whatever the order of its options. */
 export function callKey(name: string, args: unknown[]): string {
   const sorted = (_: string, value: unknown): unknown =>

@@ -1,11 +1,11 @@
-import { mkdtemp, readdir, readFile, realpath, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readdir, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { KernelClient } from '../run/client.js';
 import type { Notebook } from '../run/notebook-file.js';
 import { runNotebook } from '../run/run-notebooks.js';
 import type * as Recorder from './recorder.js';
+import { withScratch } from './scratch.js';
 
 /** A notebook with its outputs, the calls of loaders that each cell made, and the environment that it left. */
 export interface Run {
@@ -24,13 +24,12 @@ async function callRecorder(kernel: KernelClient, name: keyof typeof Recorder, .
 
 export async function runAndRecord(path: string, embed: readonly string[]): Promise<Run> {
   const embedded = await Promise.all(embed.map((file) => realpath(file)));
-  const folder = await mkdtemp(join(tmpdir(), 'bochner-'));
-  async function collect<T>(name: string): Promise<T> {
-    const text = await readFile(join(folder, name), 'utf8');
-    await rm(join(folder, name));
-    return JSON.parse(text);
-  }
-  try {
+  return withScratch(async (folder) => {
+    async function collect<T>(name: string): Promise<T> {
+      const text = await readFile(join(folder, name), 'utf8');
+      await rm(join(folder, name));
+      return JSON.parse(text);
+    }
     const calls: Run['calls'] = [];
     const notebook = await runNotebook(path, {
       started: (kernel) => callRecorder(kernel, 'startRecording', folder, embedded),
@@ -40,7 +39,5 @@ export async function runAndRecord(path: string, embed: readonly string[]): Prom
       finished: (kernel) => callRecorder(kernel, 'recordEnvironment', folder),
     });
     return { notebook, calls, environment: await collect('environment.json') };
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

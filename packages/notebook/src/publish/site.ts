@@ -1,46 +1,48 @@
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { basename, extname, join, resolve } from 'node:path';
-import { describe } from '@bochner/numerics';
-import writeFile from 'write-file-atomic';
+import { describe, is, readOptions } from '@bochner/numerics';
+import { writeAtomically } from '@bochner/numerics/node';
 import { readNotebook } from '../run/notebook-file.js';
 import { GENERATOR, indexPage, type Site } from './article/layout.js';
 import { composePage, type Page } from './compose.js';
 import { editionOf } from './edition.js';
 import type { PublishOptions } from './index.js';
+import { naming } from './errors.js';
+import { LARGEST_BYTES, megabytes } from './payload.js';
 import { runAndRecord } from './recording.js';
+import { writeTogether } from './scratch.js';
 
 const INDEX = 'index.html';
-const OPTIONS = ['out', 'embed', 'saved', 'title', 'description', 'report'];
 
-function checkArguments(notebooks: unknown, options: PublishOptions): void {
-  if (!Array.isArray(notebooks) || notebooks.length === 0 || notebooks.some((path) => typeof path !== 'string'))
-    throw new TypeError(`publish: expected a list of paths of notebooks, got ${describe(notebooks)}.`);
-  if (typeof options?.out !== 'string' || options.out === '')
-    throw new TypeError(`publish: expected the option out, the folder for the pages, got ${describe(options?.out)}.`);
-  const unknown = Object.keys(options).find((name) => !OPTIONS.includes(name));
-  if (unknown) throw new TypeError(`publish: there is no option ${unknown}. There are ${OPTIONS.join(', ')}.`);
-}
+const isPath = (value: unknown): boolean => typeof value === 'string' && value !== '';
+const isPaths = is.satisfying<readonly string[]>(
+  'a list of paths',
+  (list) => Array.isArray(list) && list.every(isPath),
+);
+const RULES = {
+  out: is.satisfying<string>('the folder for the pages', isPath).needed(),
+  embed: isPaths.or([]),
+  saved: is.either(is.boolean, isPaths).or(false),
+  title: is.text.or('Notes'),
+  description: is.text,
+  log: is.function<(line: string) => void>().or(() => {}),
+};
 
 async function checkTargets(out: string, names: string[]): Promise<void> {
   if ((await stat(out).catch(() => undefined))?.isFile()) throw new Error(`${out} is a file. Expected a folder.`);
   for (const [index, name] of names.entries()) {
     if (names.findIndex((other) => other.toLowerCase() === name.toLowerCase()) !== index)
       throw new Error(`two pages would be named ${name}. Rename a notebook.`);
-    const earlier = await readFile(join(out, name), 'utf8').catch(() => undefined);
+    const earlier = await readFile(join(out, name), 'utf8').catch(({ code }) => code === 'EISDIR' && 'a folder');
     if (earlier && !earlier.includes(GENERATOR))
       throw new Error(`${join(out, name)} exists and was not made by Bochner. Move it, or choose another folder.`);
   }
 }
 
-function naming<T>(path: string, work: Promise<T>): Promise<T> {
-  return work.catch((cause: Error) => {
-    throw new Error(`${path}: ${cause.message}`, { cause });
-  });
-}
-
 export async function publishSite(notebooks: readonly string[], options: PublishOptions): Promise<string[]> {
-  checkArguments(notebooks, options);
-  const { out, embed = [], saved = false, title = 'Notes', description, report = () => {} } = options;
+  if (!isPaths.accepts(notebooks) || notebooks.length === 0)
+    throw new TypeError(`publish: expected a list of paths of notebooks, got ${describe(notebooks)}.`);
+  const { out, embed, saved, title, description, log } = readOptions('publish', options ?? {}, RULES);
   const names = notebooks.map((path) => `${basename(path, extname(path))}.html`);
   const site: Site | undefined = notebooks.length > 1 ? { title, description, index: INDEX } : undefined;
   const needsIndex = site && !names.includes(INDEX);
@@ -48,7 +50,12 @@ export async function publishSite(notebooks: readonly string[], options: Publish
   // Whatever can be refused is refused before the first notebook runs.
   await checkTargets(out, needsIndex ? [...names, INDEX] : names);
   for (const file of embed) {
-    if (!(await stat(file).catch(() => undefined))?.isFile()) throw new Error(`there is no file ${file} to embed.`);
+    const found = await stat(file).catch(() => undefined);
+    if (!found?.isFile()) throw new Error(`there is no file ${file} to embed.`);
+    if (found.size > LARGEST_BYTES)
+      throw new Error(
+        `${file} has ${megabytes(found.size)}, and a page embeds files of up to ${megabytes(LARGEST_BYTES)}.`,
+      );
   }
   const drafts = [];
   for (const path of notebooks) {
@@ -60,15 +67,14 @@ export async function publishSite(notebooks: readonly string[], options: Publish
   const pages: Page[] = [];
   for (const [index, { path, notebook, edition }] of drafts.entries()) {
     const isSaved = typeof saved === 'boolean' ? saved : saved.some((other) => resolve(other) === resolve(path));
-    report(`${path}: ${isSaved ? 'using its saved outputs' : 'running'}`);
+    log(`${path}: ${isSaved ? 'using its saved outputs' : 'running'}`);
     const run = isSaved ? { notebook, calls: [], environment: {} } : await naming(path, runAndRecord(path, embed));
-    const settings = { name: names[index], isSaved, embed, links, site, report: (line: string) => report(`  ${line}`) };
+    const settings = { name: names[index], isSaved, embed, links, site, log: (line: string) => log(`  ${line}`) };
     pages.push(await naming(path, composePage(edition, run, settings)));
   }
 
   const files = pages.map((page) => [page.name, page.html(page.name === INDEX && site ? pages : [])]);
   if (needsIndex) files.push([INDEX, indexPage(site, pages)]);
-  await mkdir(out, { recursive: true });
-  for (const [name, html] of files) await writeFile(join(out, name), html);
+  await writeTogether(out, (staging) => files.forEach(([name, html]) => writeAtomically(join(staging, name), html)));
   return files.map(([name]) => resolve(out, name));
 }

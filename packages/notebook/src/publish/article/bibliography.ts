@@ -1,5 +1,6 @@
 import { plugins } from '@citation-js/core';
 import '@citation-js/plugin-bibtex';
+import { invalid } from '../errors.js';
 import { type Html, joined, markup } from './html.js';
 
 interface Person {
@@ -32,14 +33,14 @@ export function parseBibtex(name: string, text: string): Work[] {
     // The parser would take an address in a comment for an entry.
     return /@\w+\s*[{(]/.test(text) ? (plugins.input.chain(text.replace(/^[ \t]*%.*/gm, ''), options) as Work[]) : [];
   } catch (cause) {
-    throw new Error(`${name} is not valid BibTeX: ${(cause as Error).message}`, { cause });
+    throw invalid(name, 'BibTeX', cause);
   }
 }
 
 const GENRES = new Map<unknown, string>([
   ['phdthesis', 'PhD thesis'],
   ['mathesis', "Master's thesis"],
-  ['techreport', 'Technical report'],
+  ['techreport', 'Technical log'],
 ]);
 
 // CSL marks emphasis and protected capitals with tags.

@@ -14,16 +14,17 @@ export class CrossReferences implements Context {
   readonly headings: { level: number; id: string; html: Html }[] = [];
   readonly #bibliography: Bibliography;
   readonly #mathematics: Mathematics;
-  readonly #report: (line: string) => void;
+  readonly #log: (line: string) => void;
   readonly #figures: (string | undefined)[] = [];
+  readonly #idCounts = new Map<string, number>();
   readonly #slots: (() => Html)[] = [];
   // No text can name a slot that it has not been given.
   readonly #secret = randomUUID();
 
-  constructor(bibliography: Bibliography, report: (line: string) => void) {
+  constructor(bibliography: Bibliography, log: (line: string) => void) {
     this.#bibliography = bibliography;
-    this.#mathematics = new Mathematics(report);
-    this.#report = report;
+    this.#mathematics = new Mathematics(log);
+    this.#log = log;
   }
 
   #later(write: () => Html): string {
@@ -46,8 +47,9 @@ export class CrossReferences implements Context {
   /** Ids are Jupyter's, so that links within a notebook go on working. */
   heading(level: number, text: string, html: string): string {
     const stem = text.replace(/[`*$]/g, '').trim().replace(/\s/g, '-');
-    let id = stem;
-    for (let count = 2; this.headings.some((other) => other.id === id); count++) id = `${stem}-${count}`;
+    let [id, count] = [stem, this.#idCounts.get(stem) ?? 1];
+    while (this.#idCounts.has(id)) id = `${stem}-${++count}`;
+    this.#idCounts.set(id, 1).set(stem, count);
     this.headings.push({ level, id, html: sanitize(html, NO_ADDRESSES) });
     return id;
   }
@@ -60,7 +62,7 @@ export class CrossReferences implements Context {
   }
 
   #mistake(what: string, text: string): Html {
-    this.#report(`warning: ${what}`);
+    this.#log(`warning: ${what}`);
     return markup`<code class="mistake">${text}</code>`;
   }
 

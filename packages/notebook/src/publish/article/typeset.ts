@@ -1,7 +1,7 @@
 // The text of a page: its cells as markup.
 import { resolve } from 'node:path';
 import { type Edition, type Visibility, withoutOptions } from '../edition.js';
-import { decoded } from '../images.js';
+import { addressOf, decoded } from '../images.js';
 import type { Picture, PublicCell, PublicOutput } from '../outputs.js';
 import type { LiveData } from '../payload.js';
 import type { Privacy } from '../privacy.js';
@@ -16,7 +16,7 @@ interface Surroundings {
   folder: string;
   links: Map<string, string>;
   privacy: Privacy;
-  report(line: string): void;
+  log(line: string): void;
 }
 
 export interface Article {
@@ -30,20 +30,20 @@ export interface Article {
 // A summary is plain text, so it ends before the first sentence that has TeX in it.
 const FROM_TEX_ON = /(?:^|(?<=[.?!] ))[^.?!]*\\[a-z][^]*/i;
 
-function addressesOf({ attachments }: PublicCell, { folder, links, report }: Surroundings): Addresses {
+function addressesOf({ attachments }: PublicCell, { folder, links, log }: Surroundings): Addresses {
   return {
     image(source) {
       if (/^data:image\//i.test(source)) return source;
       if (/^(?:https?:)?\/\//i.test(source))
-        report(`warning: ${source} is left as a link, since the page fetches nothing`);
+        log(`warning: ${source} is left as a link, since the page fetches nothing`);
       const [image] = Object.entries(attachments[source.replace(/^attachment:/, '')] ?? {});
-      return image && `data:${image[0]};base64,${image[1]}`;
+      return image && addressOf({ type: image[0], base64: String(image[1]) });
     },
     link(target) {
       if (/^(?:[a-z][\w+.-]*:|#|\/\/)/i.test(target)) return target;
       const [, path, fragment] = /^([^#]*)([^]*)$/.exec(target)!;
       const page = links.get(resolve(folder, decoded(path)));
-      if (!page) report(`warning: the link to ${decoded(path)} leads out of the published pages`);
+      if (!page) log(`warning: the link to ${decoded(path)} leads out of the published pages`);
       return page ? encodeURIComponent(page) + fragment : target;
     },
   };
@@ -56,9 +56,9 @@ function folded(visibility: Visibility, what: string, content: Html): Html {
     : markup`<details class="folded"><summary>${what}</summary>${content}</details>`;
 }
 
-function image({ address, description, width, height }: Picture): Html {
-  if (!address) return markup`<p>${description}</p>`;
-  return markup`<img src="${address}" alt="${description}"${width && height && markup` width="${width}" height="${height}"`}>`;
+function pictureOf({ image, description, width, height }: Picture): Html {
+  if (!image) return markup`<p>${description}</p>`;
+  return markup`<img src="${addressOf(image)}" alt="${description}"${width && height && markup` width="${width}" height="${height}"`}>`;
 }
 
 function contentsOf(headings: CrossReferences['headings']): Html {
@@ -78,24 +78,25 @@ function summaryOf({ heading, cells }: Edition<PublicCell>): Article['summary'] 
   const opening = cells.find(({ type, input, source }) => type === 'markdown' && input === 'shown' && source.trim());
   const paragraph = /<p>[^]*?<\/p>/.exec(renderMarkdown(opening?.source ?? '', NO_PAGE))?.[0] ?? '';
   const outputs = cells.flatMap((cell) => (cell.output === 'shown' ? cell.outputs : []));
+  const image = outputs.find((output) => output.type === 'picture')?.picture.image;
   return {
     title: heading.isMarkdown ? wordsOf(renderLine(heading.title, NO_PAGE)) : markup`${heading.title}`,
     description: heading.description ? markup`${heading.description}` : wordsOf(paragraph.replace(FROM_TEX_ON, '')),
-    picture: outputs.find((output) => output.type === 'picture')?.picture.address,
+    picture: image && addressOf(image),
   };
 }
 
 export function typeset(edition: Edition<PublicCell>, surroundings: Surroundings): Article {
   const { heading, works, cells } = edition;
   const bibliography = new Bibliography(works);
-  const page = new CrossReferences(bibliography, surroundings.report);
+  const page = new CrossReferences(bibliography, surroundings.log);
   const widgets: LiveData[] = [];
   let codeCells = 0;
 
   function output(shown: PublicOutput, addresses: Addresses): Html {
     if (shown.type === 'picture') {
       const widget = shown.live && markup` data-widget="${widgets.push(shown.live) - 1}"`;
-      return markup`<div class="picture"${widget}>${image(shown.picture)}</div>`;
+      return markup`<div class="picture"${widget}>${pictureOf(shown.picture)}</div>`;
     }
     if (shown.type !== 'html' && shown.type !== 'markdown')
       return markup`<pre class="${shown.type}">\n${shown.text.trimEnd()}</pre>`;

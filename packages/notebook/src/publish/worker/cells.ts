@@ -24,7 +24,7 @@ export class Cells {
     this.#before[0] = Object.getOwnPropertyDescriptors(this.#shared);
   }
 
-  /** Assigning from a later cell replaces the shared variable and leaves the declaring cell's own, as in the kernel. */
+  /** Assigning replaces the accessor with a plain value. */
   #define(name: string, { get }: PropertyDescriptor): void {
     const open = { configurable: true, enumerable: true };
     const set = (value: unknown): void =>

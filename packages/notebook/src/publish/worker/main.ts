@@ -21,7 +21,7 @@ async function run(index: number, cell: PageCell): Promise<Ending> {
   printing.startCell();
   try {
     const [value] = await cells.run(index, cell).finally(printing.flush);
-    if (value !== undefined && value !== null)
+    if (value !== undefined)
       send({ type: 'value', data: toLiveData(withNames(value, cells.variables)) ?? { 'text/plain': inspect(value) } });
     return { status: 'ok' };
   } catch (thrown) {
