@@ -2,6 +2,7 @@
 import { describe, isList, toNDArray } from '@bochner/numerics';
 import * as ml from 'ml-matrix';
 
+/** A plain array of numbers. */
 export type Vector = number[];
 /** A list of rows. */
 export type Matrix = number[][];
@@ -22,15 +23,18 @@ export function range(count: number): Vector {
   return Array.from({ length: count }, (_, index) => index);
 }
 
+/** Σ vᵢ. */
 export function sum(values: Vector): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+/** Σ aᵢ bᵢ. */
 export function dot(a: Vector, b: Vector): number {
   requireSameLength('dot', a, b);
   return a.reduce((total, value, index) => total + value * b[index], 0);
 }
 
+/** The Euclidean length. */
 export function norm(a: Vector): number {
   return Math.sqrt(dot(a, a));
 }
@@ -53,19 +57,23 @@ export function add<T extends Vector | Matrix>(a: T, b: T): T {
   }) as T;
 }
 
+/** a − b, for two vectors or two matrices. */
 export function subtract<T extends Vector | Matrix>(a: T, b: T): T {
   requireSameLength('subtract', a, b);
   return add(a, scale(-1, b));
 }
 
+/** The columns as rows. */
 export function transpose(a: Matrix): Matrix {
   return range(a[0].length).map((column) => a.map((row) => row[column]));
 }
 
+/** The square matrix with these entries on its diagonal. */
 export function diagonal(entries: Vector): Matrix {
   return range(entries.length).map((row) => range(entries.length).map((column) => (row === column ? entries[row] : 0)));
 }
 
+/** The unit matrix. */
 export function identity(size: number): Matrix {
   return diagonal(range(size).fill(1));
 }

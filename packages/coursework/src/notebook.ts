@@ -31,10 +31,6 @@ export interface Notebook {
   cells: Cell[];
 }
 
-export function textOf(lines: string | string[]): string {
-  return [lines].flat().join('');
-}
-
 export function idOf(cell: Cell): string | undefined {
   return cell.metadata?.nbgrader?.grade_id;
 }

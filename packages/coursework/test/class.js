@@ -1,7 +1,8 @@
 // A generated class for the assignment preconditioned-flow. Its tests are worth 4, 5 and 3 points.
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createCell, idOf, isAnswer, isTest, textOf } from '../dist/notebook.js';
+import { textOf } from '@bochner/notebook';
+import { createCell, idOf, isAnswer, isTest } from '../dist/notebook.js';
 import { ANSWERS, withBody } from './answers.js';
 
 export const NAME = 'preconditioned-flow';

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { textOf } from '@bochner/notebook';
 import { environmentFolder } from '@bochner/numerics/node';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { bochner, run, temporaryFolder } from '../../../test/support/processes.js';
-import { idOf, textOf } from '../dist/notebook.js';
+import { idOf } from '../dist/notebook.js';
 import { FILE, NAME, readJson, submitClass } from './class.js';
 
 const course = join(temporaryFolder(), 'ntk (2027)');

@@ -1,9 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { textOf } from '@bochner/notebook';
 import { describe, expect, it } from 'vitest';
-import { bochner, temporaryFolder } from '../../../test/support/processes.js';
+import { nodeOnFullDisk } from '../../../test/support/full-disk.js';
+import { BOCHNER, bochner, temporaryFolder } from '../../../test/support/processes.js';
 import { ASSIGNMENTS } from '../dist/course/index.js';
-import { idOf, textOf } from '../dist/notebook.js';
+import { idOf } from '../dist/notebook.js';
 import { readJson } from './class.js';
 
 const folder = temporaryFolder();
@@ -64,6 +66,16 @@ describe('bochner course', { timeout: 600_000 }, () => {
     expect(faulty.stdout).toContain("In the students' copy, cell gradient does not compile");
     expect(faulty.stdout).toContain("The students' draft.ts holds the solution of gradient.");
     expect(misspelt.stderr).toContain("misspelt marker '// Begin hidden test'");
+  });
+
+  it('makes nothing on a full disk, and then works', async () => {
+    const [init, course] = [[BOCHNER, 'course', 'init', 'full', '--only', 'chain-rule'], join(folder, 'full')];
+    const failed = { code: 1, stderr: expect.stringContaining('nothing was written') };
+    expect(await nodeOnFullDisk(8, init, { cwd: folder })).toMatchObject(failed);
+    expect(readdirSync(course)).toEqual([]);
+    expect((await inCourse(folder, ...init.slice(2))).code).toBe(0);
+    expect(await nodeOnFullDisk(1, [BOCHNER, 'course', 'new', 'week-1'], { cwd: course })).toMatchObject(failed);
+    expect(readdirSync(join(course, 'source'))).toEqual(['chain-rule']);
   });
 
   it('refuses what would overwrite or go astray', async () => {

@@ -2,10 +2,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { damaged, rounds } from '../../../test/support/damage.js';
 import { ROOT, temporaryFolder } from '../../../test/support/processes.js';
 import { toNotebook } from '../dist/course/assignment-text.js';
 import { execute } from '../dist/grading/execute.js';
-import { restore } from '../dist/grading/restore.js';
+import { readSubmission, restore } from '../dist/grading/restore.js';
 import { createCell, idOf, isTest } from '../dist/notebook.js';
 
 const files = join(temporaryFolder(), 'files');
@@ -50,6 +51,8 @@ it('passes data, functions and objects between answers and tests, and keeps the 
     ],
     ['answer later', 'const process_ = process; const usesHelper = () => ({ helper }).helper();'],
     ['answer again', 'function helper() { return 2; }'],
+    ['answer count', 'let { count } = { count: 0 }, unset\nexport const read = () => [count, unset];'],
+    ['answer more', 'count += 2; unset = 1;'],
     [
       'test data 1',
       'const { odd, set, array, floats } = process_; assert.deepEqual([odd, set, array.toArray(), floats], [[NaN, -Infinity, undefined, 2n], new Set([1]), [[1, 2]], Float64Array.of(1)]);',
@@ -58,7 +61,10 @@ it('passes data, functions and objects between answers and tests, and keeps the 
       'test functions 1',
       'assert.equal(twice(twice((x) => x + 1))(0), 4); assert.equal(calls, 3); assert.equal(line.at(2), 6);',
     ],
-    ['test scope 1', 'assert.deepEqual([usesHelper(), index, ends, process_.ends], [2, 2, [1, 2], [1, 2]]);'],
+    [
+      'test scope 1',
+      'assert.deepEqual([usesHelper(), index, ends, process_.ends, read()], [2, 2, [1, 2], [1, 2], [2, 1]]);',
+    ],
   ]);
   expect(results).toEqual([1, 1, 1]);
 });
@@ -163,4 +169,40 @@ it("keeps a student's own cells and pictures, and the last copy of an answer", (
     ['p-proof', 'See <b>the</b> < iframe> and $a< b$. ![](attachment:picture-1) ![](missing-picture)'],
   ]);
   expect(notebook.cells[4].attachments).toEqual({ 'picture-1': attachments['my scan.png'] });
+});
+
+it("rebuilds any damaged submission on the instructor's own tests", () => {
+  const release = toNotebook(
+    'Text\n```ts answer f\nstub\n```\n```ts test f 1\ntest\n```\n```text proof p 1\nstub\n```',
+  );
+  const attachments = { 'a.png': { 'image/png': 'AAAA' } };
+  const [text, answer, test, proof] = release.cells;
+  const cells = [
+    text,
+    { ...answer, source: ['mine'] },
+    test,
+    { ...proof, source: '![](attachment:a.png)', attachments },
+  ];
+  for (const seed of rounds(300)) {
+    writeFileSync(join(files, 'given.ipynb'), JSON.stringify(damaged({ cells }, seed)));
+    let given;
+    try {
+      given = readSubmission(join(files, 'given.ipynb'), files);
+    } catch ({ message }) {
+      expect(message, `seed ${seed}`).toMatch(/^it (is not a notebook|has more than)/);
+      continue;
+    }
+    const rebuilt = restore(release, given).notebook.cells;
+    expect(rebuilt.filter(idOf).map(idOf), `seed ${seed}`).toEqual(release.cells.map(idOf));
+    expect(rebuilt.filter(isTest), `seed ${seed}`).toEqual([test]);
+  }
+});
+
+it('keeps a picture once, however it is spelt', () => {
+  const release = toNotebook('```text proof p 1\nstub\n```');
+  const source = 'attachment:ab attachment:%61b attachment:a%62';
+  const { notebook } = restore(release, [
+    { ...release.cells[0], source, attachments: { ab: { 'image/png': 'AAAA' } } },
+  ]);
+  expect(Object.keys(notebook.cells[0].attachments)).toEqual(['picture-1']);
 });

@@ -21,7 +21,9 @@ export type Inputs = Record<string, unknown>;
 /** Hints, each with the wrong value that earns it. */
 export type Slips<I> = Record<string, (inputs: I) => Value>;
 
+/** What every check takes. */
 export interface CheckOptions<I> {
+  /** Gives the arguments of one call, by name and in order. */
   inputs(draw: Draw): I;
   /** What the feedback calls the check. */
   title?: string;

@@ -3,12 +3,15 @@ import { add, identity, matMul, type Matrix, range, scale, transpose, type Vecto
 
 /** Random inputs. They have three decimals, so that a student can retype the one that failed. */
 export interface Draw {
+  /** A standard normal number. */
   normal(): number;
+  /** Any number between the two. */
   uniform(low: number, high: number): number;
   /** From `low` to `high`, both included. */
   integer(low: number, high: number): number;
   /** Standard normal entries. */
   vector(length: number): Vector;
+  /** Standard normal entries. */
   matrix(rows: number, columns: number): Matrix;
   /** Symmetric, with no eigenvalue below about ½. */
   positiveDefinite(size: number): Matrix;
@@ -18,6 +21,7 @@ export interface Draw {
 
 const round = (value: number): number => Math.round(value * 1000) / 1000 + 0;
 
+/** The same seed and stream give the same inputs. */
 export function draws(seed: number, stream = 0): Draw {
   const source = random(seed, stream);
   const draw: Draw = {

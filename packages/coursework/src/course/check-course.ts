@@ -1,10 +1,9 @@
 // `bochner course check`: hands out and grades a copy of the course, with the solutions and the blank as its two students.
-import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { KernelClient, readNotebook } from '@bochner/notebook';
+import { KernelClient, readNotebook, textOf, withScratch } from '@bochner/notebook';
 import Papa from 'papaparse';
-import { type Cell, idOf, isTest, type Notebook, textOf } from '../notebook.js';
+import { type Cell, idOf, isTest, type Notebook } from '../notebook.js';
 import { assignmentsOf, CONFIG_FILE, notebooksIn, readSeed, SECRET_FILE } from './folder.js';
 import { findLeaks } from './leaks.js';
 import { link, spawnNbgrader } from './nbgrader.js';
@@ -128,20 +127,13 @@ async function judge(copy: string, assignment: string, grading: Promise<Row[]>, 
   return { assignment, automaticPoints, totalPoints: Number(rows[0].max_score), problems };
 }
 
-/** Checks these assignments, or else all. It changes nothing in the course. */
-export async function checkCourse(course: string, wanted: readonly string[] = []): Promise<Verdict[]> {
-  const known = assignmentsOf(course);
-  const names = wanted.length > 0 ? [...new Set(wanted)] : known;
-  const unknown = names.find((name) => !known.includes(name));
-  if (known.length === 0) throw new Error('this course has no assignments. Start one with "bochner course new".');
-  if (unknown !== undefined) throw new Error(`this course has no assignment '${unknown}'. It has ${known.join(', ')}.`);
-  const copy = realpathSync(mkdtempSync(join(tmpdir(), 'bochner-check-')));
+async function checkCopy(course: string, names: string[], copy: string): Promise<Verdict[]> {
   let grading: Promise<Row[]> | undefined;
   try {
     const shared = notebooksIn(join(course, 'source')).map((name) => join('source', name));
     for (const path of [CONFIG_FILE, SECRET_FILE, ...shared, ...names.map((name) => join('source', name))])
       cpSync(join(course, path), join(copy, path), { recursive: true, dereference: true });
-    await link(copy);
+    link(copy);
     await nbgraderIn(copy, 'generate_assignment', '*');
     // Cells may write files, which must not count as handed out.
     cpSync(join(copy, 'source'), join(copy, 'kernel'), { recursive: true });
@@ -163,6 +155,15 @@ export async function checkCourse(course: string, wanted: readonly string[] = []
     return await Promise.all(names.map((name, index) => judge(copy, name, grading!, inKernel[index])));
   } finally {
     await grading?.catch(() => {});
-    rmSync(copy, { recursive: true, force: true });
   }
+}
+
+/** Checks these assignments, or else all. It changes nothing in the course. */
+export async function checkCourse(course: string, wanted: readonly string[] = []): Promise<Verdict[]> {
+  const known = assignmentsOf(course);
+  const names = wanted.length > 0 ? [...new Set(wanted)] : known;
+  const unknown = names.find((name) => !known.includes(name));
+  if (known.length === 0) throw new Error('this course has no assignments. Start one with "bochner course new".');
+  if (unknown !== undefined) throw new Error(`this course has no assignment '${unknown}'. It has ${known.join(', ')}.`);
+  return withScratch((copy) => checkCopy(course, names, realpathSync(copy)));
 }

@@ -1,13 +1,11 @@
 // New courses and new assignments.
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { writeNotebook } from '@bochner/notebook';
-import writeFile from 'write-file-atomic';
+import { writeNotebook, writeTogether } from '@bochner/notebook';
 import { seedFor } from '../seeds.js';
 import { toNotebook } from './assignment-text.js';
-import { CONFIG_FILE, readSeed, SECRET_FILE } from './folder.js';
+import { CONFIG_FILE, LINK_FOLDER, readSeed, SECRET_FILE } from './folder.js';
 import { ensureConfinement, ensureNbgrader, link, templateFile } from './nbgrader.js';
 
 /** The assignments that ship with Bochner, in the order in which to set them. */
@@ -34,6 +32,10 @@ export function assignmentText(name: string, seed: string): string {
     .replaceAll('ASSIGNMENT_NAME', name);
 }
 
+async function writeAssignment(source: string, name: string, seed: string): Promise<void> {
+  await writeNotebook(join(source, name, `${name}.ipynb`), toNotebook(assignmentText(name, seed)) as never);
+}
+
 /** Returns the path of the new notebook. */
 export async function addAssignment(course: string, name: string): Promise<string> {
   // nbgrader puts the name in patterns, and splits the names of submissions at a plus sign.
@@ -43,9 +45,8 @@ export async function addAssignment(course: string, name: string): Promise<strin
     );
   const folder = join(course, 'source', name);
   if (existsSync(folder)) throw new Error(`${folder} exists already.`);
-  const path = join(folder, `${name}.ipynb`);
-  await writeNotebook(path, toNotebook(assignmentText(name, readSeed(course))) as never);
-  return path;
+  await writeTogether(join(course, 'source'), (staging) => writeAssignment(staging, name, readSeed(course)));
+  return join(folder, `${name}.ipynb`);
 }
 
 /** Makes a course in a new or empty folder. Gives the reason if this machine cannot confine submissions. */
@@ -59,17 +60,24 @@ export async function createCourse(
     throw new Error(`there is no assignment '${unknown}'. Bochner has ${ASSIGNMENTS.join(', ')}.`);
   if (/[*?[]/.test(course))
     throw new Error(`nbgrader cannot work in a folder with *, ? or [ in its path, as ${course} has.`);
+  if (existsSync(course) && !statSync(course).isDirectory()) throw new Error(`${course} is a file. Name a new folder.`);
   if (existsSync(course) && readdirSync(course).some((name) => !name.startsWith('.')))
     throw new Error(`${course} is not empty. Name a new folder for the course.`);
   await ensureNbgrader();
   const unconfined = await ensureConfinement();
 
-  for (const name of ['source', 'submitted']) await mkdir(join(course, name), { recursive: true });
-  const secret = { version: 1, seed: randomBytes(16).toString('hex') };
-  await writeFile(join(course, SECRET_FILE), `${JSON.stringify(secret, null, 2)}\n`, { mode: 0o600 });
-  for (const name of new Set(assignments)) await addAssignment(course, name);
-  await link(course);
+  const seed = randomBytes(16).toString('hex');
   const id = basename(course).replace(/[^\w-]+/g, '-');
-  await writeFile(join(course, CONFIG_FILE), readFileSync(templateFile(CONFIG_FILE), 'utf8').replace('COURSE_ID', id));
+  await writeTogether(course, async (staging) => {
+    const write = (name: string, text: string, mode?: number): void =>
+      writeFileSync(join(staging, name), text, { mode, flush: true });
+    for (const name of ['source', 'submitted']) mkdirSync(join(staging, name));
+    write(SECRET_FILE, `${JSON.stringify({ version: 1, seed }, null, 2)}\n`, 0o600);
+    write(CONFIG_FILE, readFileSync(templateFile(CONFIG_FILE), 'utf8').replace('COURSE_ID', id));
+    for (const name of new Set(assignments)) await writeAssignment(join(staging, 'source'), name, seed);
+    link(staging);
+    // An earlier course, whose visible files were deleted, may have left this.
+    rmSync(join(course, LINK_FOLDER), { recursive: true, force: true });
+  });
   return unconfined;
 }

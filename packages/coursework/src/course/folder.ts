@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 
 export const SECRET_FILE = 'course.json';
 export const CONFIG_FILE = 'nbgrader_config.py';
+export const LINK_FOLDER = '.bochner';
 
 /** The course that `folder` is in, if any. */
 export function courseAround(folder: string): string | undefined {

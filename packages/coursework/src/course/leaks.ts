@@ -1,7 +1,8 @@
 // Looks for an assignment's secrets in all that is handed out.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { type Cell, idOf, isAnswer, type Notebook, textOf } from '../notebook.js';
+import { textOf } from '@bochner/notebook';
+import { type Cell, idOf, isAnswer, type Notebook } from '../notebook.js';
 
 const REGION = /^.*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*\n([^]*?)^.*END \1/gm;
 /** Anything shorter could be there by chance. */

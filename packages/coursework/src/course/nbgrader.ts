@@ -1,16 +1,13 @@
 // Finding and running nbgrader.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ensureEnvironment, installation, runLab, writeJupyterData } from '@bochner/notebook';
-import { environmentFolder, homeFolder } from '@bochner/numerics/node';
-import writeFile from 'write-file-atomic';
+import { ensureEnvironment, installation, runLab, withScratch, writeJupyterData } from '@bochner/notebook';
+import { environmentFolder, homeFolder, writeAtomically } from '@bochner/numerics/node';
 import { findBubblewrap } from '../grading/sandbox.js';
-import { courseAround, requireCourse } from './folder.js';
+import { courseAround, LINK_FOLDER, requireCourse } from './folder.js';
 
 // The grader relies on how nbgrader 0.9 calls its exporter and reads a score.
 const nbgrader = { conda: ['nbgrader>=0.9.5,<0.10'], pip: ['nbgrader>=0.9.5,<0.10'] };
@@ -50,13 +47,18 @@ export async function ensureConfinement(): Promise<string | undefined> {
 }
 
 /** Points the course at this Node and this Bochner. */
-export async function link(course: string): Promise<void> {
-  const folder = join(course, '.bochner');
+export function link(course: string): void {
   const grader = [process.execPath, fileURLToPath(new URL('../grading/main.js', import.meta.url))];
-  await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, '.gitignore'), '*\n');
-  await writeFile(join(folder, 'installation.json'), JSON.stringify({ root: installation.root, grader }));
-  await writeFile(join(folder, 'bochner_grading.py'), await readFile(templateFile('bochner_grading.py')));
+  const files = {
+    '.gitignore': '*\n',
+    'installation.json': JSON.stringify({ root: installation.root, grader }),
+    'bochner_grading.py': readFileSync(templateFile('bochner_grading.py'), 'utf8'),
+  };
+  mkdirSync(join(course, LINK_FOLDER), { recursive: true });
+  for (const [name, text] of Object.entries(files)) {
+    const path = join(course, LINK_FOLDER, name);
+    if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeAtomically(path, text);
+  }
 }
 
 export interface Finished {
@@ -67,8 +69,7 @@ export interface Finished {
 
 export async function spawnNbgrader(args: string[], cwd: string, { quiet = false } = {}): Promise<Finished> {
   const command = await ensureNbgrader();
-  const data = await mkdtemp(join(tmpdir(), 'bochner-jupyter-'));
-  try {
+  return withScratch(async (data) => {
     // Only validate gets the kernel, so that no change to the configuration can make autograde run it unconfined.
     if (args[0] === 'validate') await writeJupyterData(data);
     const env = {
@@ -83,16 +84,14 @@ export async function spawnNbgrader(args: string[], cwd: string, { quiet = false
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', (text) => (log += text));
     const [code] = await once(child, 'close');
     return { code: code ?? 1, log };
-  } finally {
-    await rm(data, { recursive: true, force: true });
-  }
+  });
 }
 
 /** Runs one of nbgrader's own commands, and returns its exit code. */
 export async function runNbgrader(args: string[]): Promise<number> {
   const isAnywhere = FOR_STUDENTS.includes(args[0]) || args.some((arg) => /^(-h|--help.*|--version)$/.test(arg));
   const course = isAnywhere ? courseAround('.') : requireCourse('.');
-  if (course) await link(course);
+  if (course) link(course);
   if (args[0] === 'autograde') await ensureConfinement();
   // At its default width, validate cuts the hints short.
   const wide =
@@ -103,7 +102,7 @@ export async function runNbgrader(args: string[]): Promise<number> {
 /** Opens the course in the JupyterLab that has nbgrader's extensions, and returns its exit code. */
 export async function openCourse(args: string[]): Promise<number> {
   const course = requireCourse('.');
-  await link(course);
+  link(course);
   Object.assign(process.env, settingsFor(await ensureNbgrader()));
   await ensureConfinement();
   process.chdir(course);

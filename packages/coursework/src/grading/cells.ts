@@ -46,18 +46,36 @@ function parse(code: string): { file: TypeScript.SourceFile; declared: string[] 
   };
 }
 
+function declares({ declarationList }: TypeScript.VariableStatement, name: string): boolean {
+  const binds = (node: TypeScript.Node): boolean | undefined =>
+    ts.isIdentifier(node)
+      ? node.text === name
+      : 'name' in node
+        ? binds(node.name as TypeScript.Node)
+        : ts.forEachChild(node, binds);
+  return declarationList.declarations.some(binds);
+}
+
 /** A cell as a module that imports what it does not declare, and exports what it does. Its last expression is the default. */
 function toModule(code: string, variables: object): string {
   const { file, declared } = parse(code);
   const used = [...namesIn(file)].filter(
     (name) => !declared.includes(name) && (Object.hasOwn(variables, name) || !(name in globalThis)),
   );
-  const last = file.statements.at(-1);
-  const body =
-    last && ts.isExpressionStatement(last)
-      ? `${code.slice(0, last.getStart())};export default (${last.expression.getText()});`
-      : code;
-  return `import { ${used.join(', ')} } from '${EARLIER}';\n${body}\n;export { ${declared.join(', ')} };`;
+  const changeable = file.statements
+    .filter(ts.isVariableStatement)
+    .filter(({ declarationList }) => !(declarationList.flags & ts.NodeFlags.Const));
+  // The compiler keeps an exported `let` in the exports alone, so that all cells see one variable.
+  const statements = file.statements.map((statement, index) => {
+    const text = statement.getText();
+    if (changeable.some((other) => other === statement) && !text.startsWith('export')) return `export ${text}`;
+    const isShown = index === file.statements.length - 1 && ts.isExpressionStatement(statement);
+    return isShown ? `export default (${statement.expression.getText()})` : text;
+  });
+  const exported = declared.filter((name) => !changeable.some((statement) => declares(statement, name)));
+  return [`import { ${used.join(', ')} } from '${EARLIER}'`, ...statements, `export { ${exported.join(', ')} }`].join(
+    ';\n',
+  );
 }
 
 export class Cells {

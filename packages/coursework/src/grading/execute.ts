@@ -2,7 +2,8 @@
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Cell, idOf, isReadOnly, isTest, type Notebook, textOf } from '../notebook.js';
+import { textOf } from '@bochner/notebook';
+import { type Cell, idOf, isReadOnly, isTest, type Notebook } from '../notebook.js';
 import { seedFor } from '../seeds.js';
 import type { Launch } from './host-process.js';
 import type { Outcome, Role } from './messages.js';

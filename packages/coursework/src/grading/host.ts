@@ -71,7 +71,7 @@ async function run({ code, show, spare = [], test }: RunRequest): Promise<Outcom
     const sheet = test && startSheet(test.seed);
     const { value } = await cells.run(code);
     if (sheet) return { score: scoreOf(sheet, types.isPromise(value) ? await value : value, test.points) };
-    if (show && value !== undefined && value !== null) {
+    if (show && value !== undefined) {
       const { toBundle } = await import('@bochner/views');
       display((await toBundle(value)) ?? { data: { 'text/plain': inspect(value) } });
     }

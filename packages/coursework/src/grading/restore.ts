@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { unescape } from 'node:querystring';
-import { type Cell, createCell, idOf, isAnswer, isReadOnly, type Notebook, textOf } from '../notebook.js';
+import { textOf } from '@bochner/notebook';
+import { type Cell, createCell, idOf, isAnswer, isReadOnly, type Notebook } from '../notebook.js';
 import { isInside } from './sandbox.js';
 
 const MAX_MEGABYTES = 100;
@@ -16,6 +17,8 @@ export interface Restored {
   /** What was wrong with the submission. */
   notes: string[];
 }
+
+const isText = (value: unknown): boolean => [value].flat().every((line) => typeof line === 'string');
 
 /** The cells of a submitted file. It throws the reason if there are none to grade. */
 export function readSubmission(path: string, course: string): Cell[] {
@@ -33,9 +36,7 @@ export function readSubmission(path: string, course: string): Cell[] {
   }
   if (!Array.isArray(cells)) throw new Error('it is not a notebook');
   if (cells.length > MAX_CELLS) throw new Error(`it has more than ${MAX_CELLS} cells`);
-  return cells.filter(
-    (cell) => cell?.source !== undefined && [cell.source].flat().every((line) => typeof line === 'string'),
-  );
+  return cells.filter((cell) => isText(cell?.source));
 }
 
 /** nbgrader copies a link's target, which might be the solutions. This removes such copies, and names them. */
@@ -50,23 +51,30 @@ export function dropLinkedFiles(submitted: string, graded: string, source: strin
     });
 }
 
+/** The attachments that are pictures, by their names. */
+function picturesOf({ attachments }: Cell): Map<string, Record<string, string>> {
+  const pictures = Object.entries(attachments ?? {}).flatMap(([name, bundle]) => {
+    const type = PICTURES.find((known) => isText(bundle?.[known]) && /^[\w+/=\s]+$/.test(textOf(bundle[known])));
+    return type ? [[name, { [type]: textOf(bundle[type]) }] as const] : [];
+  });
+  return new Map(pictures);
+}
+
 /** A script in a proof would run in the marker's browser. A space after < disarms it, and changes no formula. */
 function asPlainMarkdown(cell: Cell): Pick<Cell, 'source' | 'attachments'> {
-  const pictures = new Map<string, Record<string, string>>();
-  const keys = new Map<string, string>();
+  const pictures = picturesOf(cell);
+  const keys = new Map<Record<string, string>, string>();
   // nbgrader cannot show a notebook that refers to an attachment which it lacks.
   const source = sourceOf(cell)
     .replace(TAG, '< ')
     .replace(/attachment:([^\s)]*)/g, (_, name: string) => {
-      const bundle = cell.attachments?.[name] ?? cell.attachments?.[unescape(name)];
-      const type = PICTURES.find((known) => /^[\w+/=\s]+$/.test(textOf((bundle?.[known] ?? '') as string)));
-      if (!type) return 'missing-picture';
-      if (!keys.has(name)) keys.set(name, `picture-${keys.size + 1}`);
-      const key = keys.get(name)!;
-      pictures.set(key, { [type]: textOf(bundle![type] as string) });
-      return `attachment:${key}`;
+      const picture = pictures.get(name) ?? pictures.get(unescape(name));
+      if (!picture) return 'missing-picture';
+      if (!keys.has(picture)) keys.set(picture, `picture-${keys.size + 1}`);
+      return `attachment:${keys.get(picture)}`;
     });
-  return { source, ...(pictures.size > 0 && { attachments: Object.fromEntries(pictures) }) };
+  const attachments = Object.fromEntries(Array.from(keys, ([picture, key]) => [key, picture]));
+  return { source, ...(keys.size > 0 && { attachments }) };
 }
 
 function sourceOf(cell: Cell): string {
