@@ -13,6 +13,7 @@ const MADV_HUGEPAGE = 14;
 const PAGE_BYTES = 4096;
 
 let collector: (() => void) | undefined;
+let collectOthers: (() => void) | undefined;
 const uncollected = { bytes: 0, largest: 0, since: -Infinity };
 let spareBytes = SPARE_BYTES;
 
@@ -34,11 +35,17 @@ export function collect(): void {
   collector();
 }
 
+/** Shared memory is freed once every thread that has seen it has collected, so the workers do when this thread does. */
+export function collectWith(others: () => void): void {
+  collectOthers = others;
+}
+
 /** Collects garbage before `bytes` more would make too much of it. */
 function makeRoom(bytes: number): void {
   const largest = Math.max(uncollected.largest, bytes);
   const isFull = uncollected.bytes + bytes > spareBytes + SPARE_OF_LARGEST * largest;
   if (isFull && performance.now() > uncollected.since + SHORTEST_PAUSE_MS) {
+    collectOthers?.();
     collect();
     spareBytes = Math.max(SPARE_BYTES, SPARE_OF_HEAP * getHeapStatistics().used_heap_size);
     Object.assign(uncollected, { bytes: 0, largest: 0, since: performance.now() });

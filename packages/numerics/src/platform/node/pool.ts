@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { MessageChannel, Worker } from 'node:worker_threads';
-import { addHolders } from '../../threads/job.js';
+import { addHolders, type Job } from '../../threads/job.js';
 import type { WorkerPool } from '../platform.js';
 import { threads } from './machine.js';
-import { newBytesIn } from './memory.js';
+import { collectWith, newBytesIn } from './memory.js';
 
 let current: WorkerPool | undefined;
 
@@ -21,18 +21,22 @@ function start(): WorkerPool {
   supervisor.on('error', () => Atomics.add(deaths, 0, 1));
   supervisor.unref();
   let sentBytes = 0;
+  function send(count: number, job?: Job): void {
+    channels.slice(0, count).forEach(({ port1 }, index) => {
+      port1.postMessage({ job, allocated: sentBytes });
+      Atomics.add(offers, index, 1);
+    });
+  }
+  collectWith(() => send(channels.length));
   return {
-    offer(job, count) {
-      const chosen = channels.slice(0, count);
+    offer(job, wanted) {
+      const count = Math.min(wanted, channels.length);
       if (job.standingId !== undefined) {
-        if (addHolders(job, 0) >= chosen.length) return;
-        addHolders(job, chosen.length);
+        if (addHolders(job, 0) >= count) return;
+        addHolders(job, count);
       }
       sentBytes += newBytesIn(job.input);
-      chosen.forEach(({ port1 }, index) => {
-        port1.postMessage({ job, allocated: sentBytes });
-        Atomics.add(offers, index, 1);
-      });
+      send(count, job);
     },
     broken: () => Atomics.load(deaths, 0) > 0,
     close() {

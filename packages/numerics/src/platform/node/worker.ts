@@ -4,9 +4,8 @@ import { addHolders, hasTiles, type Job, recordFailure, SPIN_MS, takeTiles } fro
 import type { Task } from '../../threads/parallel.js';
 import { collect } from './memory.js';
 
-const THRESHOLD_BYTES = 80e6;
 const IDLE_MS = 1000;
-const IDLE_THRESHOLD_BYTES = 2e7;
+const WORTH_COLLECTING_BYTES = 2e7;
 const MOST_HELD = 64;
 
 const { bochnerJobs: port, offers } = workerData as { bochnerJobs: MessagePort; offers: Int32Array };
@@ -42,14 +41,21 @@ function watch(): void {
   }
 }
 
-function collectIfGrown(allocated: number, threshold: number): void {
-  if (allocated - collectedAt < threshold) return;
+/** Until it collects garbage, a worker keeps the shared arrays of its past jobs alive. */
+function collectIfGrown(allocated: number): void {
+  if (allocated - collectedAt < WORTH_COLLECTING_BYTES) return;
+  release(() => true);
   collect();
   collectedAt = allocated;
 }
 
-port.on('message', async ({ job, allocated }: { job: Job; allocated: number }) => {
+// A message without a job says that the calling thread is collecting garbage.
+port.on('message', async ({ job, allocated }: { job?: Job; allocated: number }) => {
   received++;
+  if (!job) {
+    collectIfGrown(allocated);
+    return watch();
+  }
   try {
     if (!tasks.has(job.module)) tasks.set(job.module, await import(job.module));
   } catch (error) {
@@ -61,8 +67,6 @@ port.on('message', async ({ job, allocated }: { job: Job; allocated: number }) =
     held.push(job);
   }
   watch();
-  // Until it collects garbage, a worker keeps the shared arrays of its past jobs alive.
-  setImmediate(collectIfGrown, allocated, THRESHOLD_BYTES);
   clearTimeout(idle);
-  idle = setTimeout(collectIfGrown, IDLE_MS, allocated, IDLE_THRESHOLD_BYTES);
+  idle = setTimeout(collectIfGrown, IDLE_MS, allocated);
 });
