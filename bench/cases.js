@@ -1,4 +1,5 @@
 // Each case takes the inputs that peers.py wrote, and returns the work to time. That gives one value to compare.
+// `results` counts the numbers that the work returns, where they are many.
 import {
   fullEmpiricalNtk,
   initialize,
@@ -34,11 +35,12 @@ function finiteFrom(inputs) {
 }
 
 export const CASES = {
-  'relu-kernel': { target: 3, prepare: kernelCase(mlp({ hiddenLayers: 10, weightStd: Math.SQRT2, biasStd })) },
-  'erf-kernel': { target: 2, prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'erf', biasStd })) },
+  'relu-kernel': { target: 3, results: 2 * 4000 ** 2, prepare: kernelCase(mlp({ hiddenLayers: 10, weightStd: Math.SQRT2, biasStd })) },
+  'erf-kernel': { target: 2, results: 2 * 4000 ** 2, prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'erf', biasStd })) },
   // The baseline's quadrature is good to 1e-5.
   'tanh-kernel': {
     target: 30,
+    results: 2 * 500 ** 2,
     tolerance: 1e-4,
     prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'tanh', biasStd })),
   },
@@ -50,6 +52,7 @@ export const CASES = {
   },
   'ntk-fit': {
     target: 1.6,
+    results: 4000 ** 2,
     prepare:
       ({ x, y, z }) =>
       () =>
@@ -59,6 +62,7 @@ export const CASES = {
   },
   'empirical-ntk': {
     target: 1.5,
+    results: 2000 ** 2,
     prepare(inputs) {
       const [finite, [count]] = [finiteFrom(inputs), inputs.x.shape];
       return () => {
@@ -78,6 +82,7 @@ export const CASES = {
   },
   flow: {
     target: 2,
+    results: 1000 * 1000 * 10,
     // The baseline integrates to 1e-8 a step.
     tolerance: 1e-6,
     prepare: (data) => () =>

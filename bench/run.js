@@ -19,15 +19,28 @@ const unknown = names.find((name) => !(name in CASES));
 if (unknown) throw new Error(`There is no case '${unknown}'. The cases are ${Object.keys(CASES).join(', ')}.`);
 
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
-const json = (command, ...args) => JSON.parse(execFileSync(command, args, { stdio: ['ignore', 'pipe', 'inherit'] }));
+const json = (command, args, env) =>
+  JSON.parse(execFileSync(command, args, { stdio: ['ignore', 'pipe', 'inherit'], env: { ...process.env, ...env } }));
+const sizeOf = (shape) => shape.reduce((size, length) => size * length, 1);
 
-function round(name, folder) {
-  const peer = json(python, here('peers.py'), name, folder, flags.seed);
-  const own = json(process.execPath, here('measure.js'), name, folder, JSON.stringify(peer.shapes));
+/** 1.3 times the inputs and the results, and 200 MB. */
+function memoryLimit(name, shapes) {
+  const numbers = Object.values(shapes).reduce((total, shape) => total + sizeOf(shape), CASES[name].results ?? 0);
+  return (1.3 * 8 * numbers) / 1e6 + 200;
+}
+
+function measure(name, folder, peer, env) {
+  const own = json(process.execPath, [here('measure.js'), name, folder, JSON.stringify(peer.shapes)], env);
   const { tolerance = 1e-8, isRate } = CASES[name];
   if (!isRate && !(Math.abs(own.value / peer.value - 1) <= tolerance))
     throw new Error(`${name}: Bochner gives ${own.value}, and ${peer.peer} ${peer.value}.`);
-  const work = isRate ? own.value / peer.value : 1;
+  return own;
+}
+
+function round(name, folder) {
+  const peer = json(python, [here('peers.py'), name, folder, flags.seed]);
+  const own = measure(name, folder, peer);
+  const work = CASES[name].isRate ? own.value / peer.value : 1;
   return {
     peer,
     own,
@@ -38,7 +51,7 @@ function round(name, folder) {
 
 console.log(`${cpus()[0].model}, ${threads()} threads, Node ${process.version}, BLAS ${backend().name}\n`);
 console.log(
-  '| Case | Baseline, s | Bochner, s | Times faster (range) | Target | First call, times faster | Peak MB |\n|---|---|---|---|---|---|---|',
+  '| Case | Baseline, s | Bochner, s | Times faster (range) | Target | First call, times faster | Peak MB (limit) | Without BLAS, times slower |\n|---|---|---|---|---|---|---|---|',
 );
 const folder = mkdtempSync(join(tmpdir(), 'bochner-bench-'));
 try {
@@ -56,7 +69,8 @@ try {
       ratios,
       `${target}${ratio < target ? ', missed' : ''}`,
       firstRatio.toFixed(1),
-      Math.round(own.megabytes),
+      `${Math.round(own.megabytes)} (${Math.round(memoryLimit(name, peer.shapes))})`,
+      (measure(name, folder, peer, { BOCHNER_BLAS: 'none' }).seconds / own.seconds).toFixed(1),
     ];
     console.log(`| ${row.join(' | ')} |`);
   }
