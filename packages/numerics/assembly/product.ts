@@ -1,24 +1,12 @@
 // The portable matrix product. A tile of 3 × 6 sums takes 9 of the 16 SIMD registers and leaves room for its operands.
 import { multiplyAdd } from './shared/arithmetic';
 
-/** Rearranges `count` vectors of length `depth` into zero-padded panels of `width` vectors, depth-major. */
-export function pack(from: usize, to: usize, count: i32, depth: i32, vectorStep: i32, depthStep: i32, width: i32): void {
-  for (let first = 0; first < count; first += width) {
-    for (let k = 0; k < depth; k++) {
-      for (let i = first; i < first + width; i++) {
-        store<f64>(to, i < count ? load<f64>(from + ((i * vectorStep + k * depthStep) << 3)) : 0);
-        to += 8;
-      }
-    }
-  }
-}
-
-/** c += a · b for packed operands, where `rows` is a multiple of 3 and `columns` of 6. */
-export function accumulate(a: usize, b: usize, c: usize, rows: i32, columns: i32, depth: i32): void {
-  const rowBytes = <usize>columns << 3;
+/** c += a · b for packed operands, where `rows` is a multiple of 3 and `columns` of 6. A row of c has `stride` entries. */
+export function accumulate(a: usize, b: usize, c: usize, rows: i32, columns: i32, depth: i32, stride: i32): void {
+  const rowBytes = <usize>stride << 3;
   for (let j = 0; j < columns; j += 6) {
     for (let i = 0; i < rows; i += 3) {
-      const top = c + ((i * columns + j) << 3);
+      const top = c + ((i * stride + j) << 3);
       const middle = top + rowBytes;
       const bottom = middle + rowBytes;
       let c00 = v128.load(top), c01 = v128.load(top, 16), c02 = v128.load(top, 32);
