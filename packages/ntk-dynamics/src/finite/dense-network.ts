@@ -1,5 +1,6 @@
 import type { Layer } from '@bochner/kernels';
-import { allocateShared, type Block, blockOf, type Examples, requireMemory, sum } from '@bochner/numerics';
+import { allocateShared, block, type Block, blockOf, dot, type Examples, requireMemory, rowOf, sum, tabulate } from '@bochner/numerics';
+import { multiplyRows } from './entrywise.js';
 import {
   cloneOf,
   FiniteNetwork,
@@ -9,8 +10,17 @@ import {
   type PassOptions,
 } from './finite-network.js';
 import { inInputSpan } from './input-span.js';
-import { backwardPass, createDeltas, createTraces, forwardPass, type Stage } from './stages.js';
+import { backwardPass, createDeltas, createTraces, forwardPass, type Stage, type Trace } from './stages.js';
 import { nameOfWidths, readoutFeatures, scalesOf } from './weights.js';
+
+/** Before a linear last layer, the outputs' derivatives in a unit differ only by that unit's weights. This uses up `slopes`. */
+function narrowDelta({ weights, weightScale, activation }: Stage, { output, slopes }: Trace): Block | undefined {
+  if (activation || slopes.length === 0 || weights.columns === 1) return undefined;
+  const norms = tabulate(weights.rows, (unit) => weightScale * Math.sqrt(dot(rowOf(weights, unit), rowOf(weights, unit))));
+  const narrow = block(output.rows, output.columns, slopes);
+  multiplyRows(narrow, norms, Infinity);
+  return narrow;
+}
 
 /** Dense layers and activations, in float64. */
 export class DenseNetwork extends FiniteNetwork {
@@ -76,6 +86,7 @@ export class DenseNetwork extends FiniteNetwork {
       layer,
       input: traces[layer].input,
       delta: deltas[layer],
+      narrowDelta: layer === stages.length - 2 ? narrowDelta(stages[layer + 1], traces[layer]) : undefined,
       weightScale,
       biasScale,
     }));

@@ -24,6 +24,8 @@ export type LayerParameters = Readonly<Record<string, NDArray>>;
 export interface GradientFactors {
   layer: number;
   delta: Block;
+  /** A row for each example, with the inner products that its rows of `delta` have when they are put end to end. */
+  narrowDelta?: Block;
   input?: Block;
   weightScale: number;
   biasScale: number;

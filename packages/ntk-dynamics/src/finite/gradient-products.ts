@@ -110,9 +110,12 @@ export function gradientProducts(
     0,
   );
   const shared = (set: GradientFactors[]): GradientFactors[] =>
-    set.map((factors) => ({
-      ...factors,
-      input: factors.input && { ...factors.input, data: share(factors.input.data) },
+    set.map(({ layer, delta, input, weightScale, biasScale }) => ({
+      layer,
+      delta,
+      weightScale,
+      biasScale,
+      input: input && { ...input, data: share(input.data) },
     }));
   const result = sharedBlock(height * outputs, width * outputs);
   runTiles(
@@ -137,9 +140,9 @@ export function gradientProducts(
 
 /** The factors whose products, as of one output, are the mean of the kernel over the outputs. */
 export function averagedFactors(set: GradientFactors[], outputs: number): GradientFactors[] {
-  return set.map(({ delta, weightScale, biasScale, ...rest }) => ({
+  return set.map(({ delta, narrowDelta, weightScale, biasScale, ...rest }) => ({
     ...rest,
-    delta: block(delta.rows / outputs, outputs * delta.columns, delta.data),
+    delta: narrowDelta ?? block(delta.rows / outputs, outputs * delta.columns, delta.data),
     weightScale: weightScale / Math.sqrt(outputs),
     biasScale: biasScale / Math.sqrt(outputs),
   }));

@@ -1,77 +1,67 @@
 import { binaries } from '../generated/product.js';
 import { SimdModule } from '../simd.js';
 import type { ProductForm } from './backend.js';
-import { type Block, rowsOf, subBlock } from './block.js';
+import { block, type Block, copyBlock, rowsOf, subBlock } from './block.js';
 
-const simd = new SimdModule<{
-  accumulate(a: number, b: number, c: number, rows: number, columns: number, depth: number, stride: number): void;
-}>(binaries);
+const simd = new SimdModule<Record<'transpose' | 'accumulate', (...numbers: number[]) => void>>(binaries);
 
-const PANEL_ROWS = 3;
-const PANEL_COLUMNS = 6;
+const TILE_ROWS = 3;
+const TILE_COLUMNS = 6;
 const BAND = 48;
 const SIDE = 528;
-const DEPTH = 192;
+// A narrow factor is taken deeper, since long runs are quicker to copy.
+const FACTOR_ENTRIES = 80_000;
+const MOST_DEPTH = 1024;
 
 let scratch: Float64Array[] | undefined;
 
 const roundUp = (count: number, unit: number): number => unit * Math.ceil(count / unit);
 
-/**
- * Rearranges the rows or the columns of a block into panels of `width` vectors, depth-major. The last vector stands in
- * for those that the last panel lacks.
- */
-function pack({ data, rows, columns, stride }: Block, inColumns: boolean, to: Float64Array, width: number): void {
-  const [count, depth, vectorStep, depthStep] = inColumns ? [columns, rows, 1, stride] : [rows, columns, stride, 1];
-  // Columns are read a few rows at a time, which then stay in cache.
-  const together = inColumns ? 8 : depth;
-  for (let start = 0; start < depth; start += together) {
-    const length = Math.min(together, depth - start);
-    for (let vector = 0; vector < count; vector += 3) {
-      const second = vector + 1 < count ? vectorStep : 0;
-      const third = vector + 2 < count ? 2 * vectorStep : 0;
-      const lane = vector % width;
-      let from = vector * vectorStep + start * depthStep;
-      let at = (vector - lane) * depth + lane + start * width;
-      for (const end = at + length * width; at < end; at += width, from += depthStep) {
-        to[at] = data[from];
-        to[at + 1] = data[from + second];
-        to[at + 2] = data[from + third];
-      }
-    }
-  }
+/** Copies a block, or its transpose, to WebAssembly memory in rows of `stride` entries. */
+function stage(from: Block, transposed: boolean, data: Float64Array, stride: number): void {
+  const { rows, columns } = from;
+  if (!transposed) return void copyBlock(from, { data, rows, columns, stride });
+  const upright = copyBlock(from, block(rows, columns, scratch![0]));
+  simd.functions.transpose(upright.data.byteOffset, data.byteOffset, rows, columns, stride);
 }
 
-function store(c: Block, sums: Float64Array, step: number, { scale, keep }: ProductForm, lowerOffset: number): void {
-  const { data, stride, rows, columns } = c;
-  for (let i = 0; i < rows; i++) {
-    let to = i * stride;
-    let from = i * step;
-    const end = to + Math.min(columns, lowerOffset + i + 1);
-    if (keep === 0) while (to < end) data[to++] = scale * sums[from++];
-    else for (; to < end; to++) data[to] = scale * sums[from++] + keep * data[to];
-  }
-}
-
+/** Only the entries up to `lowerOffset` columns right of the diagonal are written. */
 function productTile(c: Block, a: Block, b: Block, form: ProductForm, lowerOffset: number): void {
-  scratch ??= simd.scratch(BAND * DEPTH, SIDE * DEPTH, SIDE * SIDE);
-  const [left, right, sums] = scratch;
-  const { transposeA, transposeB } = form;
-  const step = roundUp(c.columns, PANEL_COLUMNS);
+  const { scale, keep, transposeA, transposeB } = form;
+  const [factor, band] = [FACTOR_ENTRIES + 2 * SIDE, (BAND + 2) * (MOST_DEPTH + 2)];
+  const [, left, right, room] = (scratch ??= simd.scratch(factor, band, factor, SIDE * (SIDE + 8)));
+  // Rows an odd number of cache lines apart do not evict each other.
+  const stride = 8 * (Math.ceil(roundUp(c.columns, TILE_COLUMNS) / 8) | 1);
   const depth = transposeA ? a.rows : a.columns;
-  for (let k = 0; k < depth; k += DEPTH) {
-    pack(rowsOf(b, k, DEPTH, transposeB), !transposeB, right, PANEL_COLUMNS);
-    const part = rowsOf(a, k, DEPTH, !transposeA);
+  const together = Math.ceil(depth / Math.ceil(depth / Math.min(MOST_DEPTH, Math.floor(FACTOR_ENTRIES / stride))));
+  for (let k = 0; k < depth; k += together) {
+    const length = Math.min(together, depth - k);
+    const leftStride = length + Number(transposeA);
+    const part = rowsOf(a, k, length, !transposeA);
+    stage(rowsOf(b, k, length, transposeB), transposeB, right, stride);
     for (let top = 0; top < c.rows; top += BAND) {
-      const rows = roundUp(Math.min(BAND, c.rows - top), PANEL_ROWS);
+      const target = rowsOf(c, top, BAND);
       // With one pass, every band can use the same few rows.
-      const own = sums.subarray(depth <= DEPTH ? 0 : top * step);
-      if (k === 0) own.fill(0, 0, rows * step);
-      pack(rowsOf(part, top, BAND, transposeA), transposeA, left, PANEL_ROWS);
-      const columns = Math.min(step, roundUp(lowerOffset + top + rows, PANEL_COLUMNS));
-      const length = Math.min(DEPTH, depth - k);
-      simd.functions.accumulate(left.byteOffset, right.byteOffset, own.byteOffset, rows, columns, length, step);
-      if (k + DEPTH >= depth) store(rowsOf(c, top, BAND), own, step, form, lowerOffset + top);
+      const sums = { ...target, data: room.subarray(length === depth ? 0 : top * stride), stride };
+      if (k === 0 && keep !== 0) copyBlock(target, sums);
+      stage(rowsOf(part, top, BAND, transposeA), transposeA, left, leftStride);
+      simd.functions.accumulate(
+        left.byteOffset,
+        leftStride,
+        right.byteOffset,
+        sums.data.byteOffset,
+        stride,
+        roundUp(target.rows, TILE_ROWS),
+        roundUp(Math.min(c.columns, lowerOffset + top + BAND), TILE_COLUMNS),
+        length,
+        scale,
+        k === 0 ? keep : 1,
+      );
+      if (k + length < depth) continue;
+      for (let row = 0; row < target.rows; row++) {
+        const columns = Math.min(c.columns, lowerOffset + top + row + 1);
+        target.data.set(sums.data.subarray(row * stride, row * stride + columns), row * c.stride);
+      }
     }
   }
 }
