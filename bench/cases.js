@@ -35,8 +35,16 @@ function finiteFrom(inputs) {
 }
 
 export const CASES = {
-  'relu-kernel': { target: 3, results: 2 * 4000 ** 2, prepare: kernelCase(mlp({ hiddenLayers: 10, weightStd: Math.SQRT2, biasStd })) },
-  'erf-kernel': { target: 2, results: 2 * 4000 ** 2, prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'erf', biasStd })) },
+  'relu-kernel': {
+    target: 3,
+    results: 2 * 4000 ** 2,
+    prepare: kernelCase(mlp({ hiddenLayers: 10, weightStd: Math.SQRT2, biasStd })),
+  },
+  'erf-kernel': {
+    target: 2,
+    results: 2 * 4000 ** 2,
+    prepare: kernelCase(mlp({ hiddenLayers: 3, activation: 'erf', biasStd })),
+  },
   // The baseline's quadrature is good to 1e-5.
   'tanh-kernel': {
     target: 30,

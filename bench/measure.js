@@ -28,6 +28,6 @@ console.log(
     value,
     firstSeconds: seconds[0],
     seconds: median,
-    megabytes: process.resourceUsage().maxRSS * 1024 / 1e6,
+    megabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,
   }),
 );

@@ -1,5 +1,16 @@
 import type { Layer } from '@bochner/kernels';
-import { allocateShared, block, type Block, blockOf, dot, type Examples, requireMemory, rowOf, sum, tabulate } from '@bochner/numerics';
+import {
+  allocateShared,
+  block,
+  type Block,
+  blockOf,
+  dot,
+  type Examples,
+  requireMemory,
+  rowOf,
+  sum,
+  tabulate,
+} from '@bochner/numerics';
 import { multiplyRows } from './entrywise.js';
 import {
   cloneOf,
@@ -16,7 +27,10 @@ import { nameOfWidths, readoutFeatures, scalesOf } from './weights.js';
 /** Before a linear last layer, the outputs' derivatives in a unit differ only by that unit's weights. This uses up `slopes`. */
 function narrowDelta({ weights, weightScale, activation }: Stage, { output, slopes }: Trace): Block | undefined {
   if (activation || slopes.length === 0 || weights.columns === 1) return undefined;
-  const norms = tabulate(weights.rows, (unit) => weightScale * Math.sqrt(dot(rowOf(weights, unit), rowOf(weights, unit))));
+  const norms = tabulate(
+    weights.rows,
+    (unit) => weightScale * Math.sqrt(dot(rowOf(weights, unit), rowOf(weights, unit))),
+  );
   const narrow = block(output.rows, output.columns, slopes);
   multiplyRows(narrow, norms, Infinity);
   return narrow;
