@@ -18,8 +18,16 @@ import { empiricalNtk } from './finite/empirical-kernels.js';
 import { hasOpenWidth, initialize, requireNetwork } from './finite/initialize.js';
 import { recordedSteps, trainNetwork } from './finite/train.js';
 import { flowsOf } from './infinite/kernel-flow.js';
-import { isMomentum, PROBLEM_RULES, type ProblemOptions, readProblem, type Supervised } from './problem.js';
+import {
+  isMomentum,
+  PROBLEM_RULES,
+  type ProblemOptions,
+  readProblem,
+  requireOutputs,
+  type Supervised,
+} from './problem.js';
 
+/** The options of `compareWidths`. */
 export interface CompareWidthsOptions extends ProblemOptions {
   /** Default [4, 32, 128, 512]. */
   widths?: readonly number[];
@@ -52,6 +60,7 @@ export interface WidthRuns {
   lossGap: Float64Array;
 }
 
+/** Finite networks of several widths beside the infinite one. */
 export interface WidthComparison extends Result<'widthComparison'> {
   lossTitle: string;
   limit: KernelMatrix;
@@ -111,10 +120,8 @@ export function compareWidths(net: Network, data: Supervised, options: CompareWi
     throw new RangeError('compareWidths: every layer has a fixed width. Leave the width out of the hidden layers.');
   if (new Set(widths).size < 2)
     throw new RangeError(`compareWidths: expected at least two different widths, got ${widths[0]}.`);
-  const {
-    loss,
-    train: { x },
-  } = readProblem('compareWidths', data, how);
+  const problem = readProblem('compareWidths', data, how);
+  const { x } = problem.train;
   const limit = net.ntk.gram(x);
   const times = recordedSteps(steps, every);
   const kernelTimes = keptTimes(times);
@@ -122,6 +129,7 @@ export function compareWidths(net: Network, data: Supervised, options: CompareWi
 
   function runOf(width: number, seed: number, kernels?: KernelMatrix[]): Record<string, Float64Array | undefined> {
     const initial = initialize(net, { inputShape: x.shape.slice(1), width, seed });
+    requireOutputs('compareWidths', problem, initial.outputs);
     const distance: number[] = [];
     const run = trainNetwork(initial, data, {
       ...how,
@@ -173,8 +181,10 @@ export function compareWidths(net: Network, data: Supervised, options: CompareWi
     end: exponentOf(runs, ({ distance }) => columnOf(blockOf(distance), times.length - 1)),
     lossGap: exponentOf(runs, ({ lossGap }) => lossGap),
   };
-  const warnings = Object.values(rate).every(Number.isFinite)
-    ? []
-    : ['Some networks equal the limit exactly, so there is no rate to fit.'];
-  return { ...resultOf('widthComparison', warnings), lossTitle: loss.title, limit, times, kernelTimes, runs, rate };
+  if (!Object.values(rate).every(Number.isFinite)) {
+    throw new RangeError(
+      'compareWidths: some networks equal the limit exactly, or overflow, so there is no rate to fit. Scale the data to near 1.',
+    );
+  }
+  return { ...resultOf('widthComparison'), lossTitle: problem.loss.title, limit, times, kernelTimes, runs, rate };
 }

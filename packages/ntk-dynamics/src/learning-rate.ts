@@ -9,9 +9,17 @@ import {
   multiply,
   readOptions,
 } from '@bochner/numerics';
-import { FiniteNetwork, vectorsOf } from './finite/finite-network.js';
+import { FiniteNetwork, inputsFor, vectorsOf } from './finite/finite-network.js';
 import { Tangent } from './finite/tangent.js';
-import { isMomentum, LOSS_RULES, type LossOptions, type Problem, readProblem, type Supervised } from './problem.js';
+import {
+  isMomentum,
+  LOSS_RULES,
+  type LossOptions,
+  type Problem,
+  readProblem,
+  requireOutputs,
+  type Supervised,
+} from './problem.js';
 
 export function gramEigenvalue(gram: Block): number {
   return largestEigenvalue((vector) => multiply(gram, block(vector.length, 1, vector)).data, gram.rows);
@@ -45,12 +53,13 @@ export function blowUpError(
 ): RangeError {
   if (step === 0)
     return new RangeError(`${caller}: the loss overflows before the first step. Scale the inputs and targets down.`);
-  const limit = problem.loss.curvature
-    ? ` The stable limit of full-batch descent at the start is ${stableLimit(problem, momentum, eigenvalue()).toPrecision(3)}.`
-    : '';
-  return new RangeError(
-    `${caller}: the loss blew up at step ${step}. Lower learningRate from ${learningRate}.${limit}`,
-  );
+  const limit = problem.loss.curvature ? stableLimit(problem, momentum, eigenvalue()) : NaN;
+  const sentences = [
+    `${caller}: the loss blew up at step ${step}. Lower learningRate from ${learningRate}.`,
+    limit > 0 && `The stable limit of full-batch descent at the start is ${limit.toPrecision(3)}.`,
+    limit > learningRate && 'Training has lowered it, as targets far from size 1 do: scale them.',
+  ];
+  return new RangeError(sentences.filter(Boolean).join(' '));
 }
 
 /**
@@ -73,11 +82,11 @@ export function maxLearningRate(
     );
   }
   const { x } = problem.train;
-  return stableLimit(
-    problem,
-    momentum,
+  if (model instanceof FiniteNetwork) requireOutputs('maxLearningRate', problem, model.outputs);
+  const eigenvalue =
     model instanceof FiniteNetwork
-      ? networkEigenvalue(model, x)
-      : gramEigenvalue(blockOf(requireKernel('maxLearningRate', model).gram(x))),
-  );
+      ? networkEigenvalue(model, inputsFor('maxLearningRate: x', model, x))
+      : gramEigenvalue(blockOf(requireKernel('maxLearningRate', model).gram(x)));
+  if (Number.isFinite(eigenvalue)) return stableLimit(problem, momentum, eigenvalue);
+  throw new RangeError('maxLearningRate: the kernel overflows. Scale the inputs down.');
 }

@@ -9,6 +9,7 @@ export interface Supervised {
   y: ArrayInput;
 }
 
+/** Which loss, and how it is reduced to one number. */
 export interface LossOptions {
   /** Default 'squaredError', which carries a factor ½. 'crossEntropy' and 'logistic' act on logits, and 'poisson' on log rates. */
   loss?: LossInput;
@@ -16,6 +17,7 @@ export interface LossOptions {
   reduction?: 'mean' | 'meanOverEntries' | 'sum';
 }
 
+/** The options that training and the flows have in common. */
 export interface ProblemOptions extends LossOptions {
   /** Default 1. */
   learningRate?: number;
@@ -74,7 +76,7 @@ function readPart(name: string, data: Supervised, loss: Loss, { reduction }: Set
 export function readProblem(caller: string, data: Supervised, settings: Settings): Problem {
   const loss = toLoss(settings.loss);
   const train = readPart(`${caller}: train`, data, loss, settings);
-  if (!settings.test) return { loss, train, allInputs: train.x };
+  if (settings.test === undefined) return { loss, train, allInputs: train.x };
   const test: NonNullable<Problem['test']> =
     settings.test.y === undefined
       ? { x: toExamples(`${caller}: test.x`, settings.test.x) }

@@ -98,7 +98,7 @@ export abstract class FiniteNetwork implements Result<'finiteNetwork'>, Signatur
   abstract pass(x: Examples, options?: PassOptions): Pass;
   /** @internal */
   abstract gradients(x: Examples, noise?: Random): GradientFactors[];
-  /** The same network with other parameters of the same shapes. */
+  /** The same network with other parameters of the same shapes. @internal */
   abstract withParameters(parameters: readonly LayerParameters[]): FiniteNetwork;
 }
 

@@ -1,4 +1,4 @@
-import { allLayers, checkNetwork, type DenseLayer, type Layer, Network } from '@bochner/kernels';
+import { allLayers, checkNetwork, type DenseLayer, Kernel, type Layer, Network } from '@bochner/kernels';
 import {
   type ArrayInput,
   describe,
@@ -14,6 +14,7 @@ import { DenseNetwork } from './dense-network.js';
 import { type FiniteNetwork, type LayerParameters, mapArrays, sharedArray } from './finite-network.js';
 import { drawWeights } from './weights.js';
 
+/** The options of `initialize`. */
 export interface InitializeOptions {
   /** The shape of one example, such as [784]. */
   inputShape: readonly number[];
@@ -54,7 +55,8 @@ export function buildOthersWith(builder: Builder): void {
 
 export function requireNetwork(caller: string, net: Network): Network {
   if (net instanceof Network) return net;
-  throw new TypeError(`${caller}: expected a network such as mlp(), got ${describe(net)}.`);
+  const found = (net as unknown) instanceof Kernel ? 'a kernel. Give the network itself' : describe(net);
+  throw new TypeError(`${caller}: expected a network such as mlp(), got ${found}.`);
 }
 
 function withOutputWidth(layers: readonly Layer[]): readonly Layer[] {

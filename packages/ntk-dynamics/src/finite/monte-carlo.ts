@@ -12,6 +12,7 @@ import {
 import { empiricalNngp, empiricalNtk } from './empirical-kernels.js';
 import { initialize, requireNetwork } from './initialize.js';
 
+/** The options of `monteCarloKernels`. */
 export interface MonteCarloOptions {
   /** A second set of examples, for the columns. */
   against?: ArrayInput;

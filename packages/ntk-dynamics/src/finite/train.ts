@@ -30,6 +30,7 @@ import { distanceFromNow } from './distance.js';
 import { cloneOf, type FiniteNetwork, inputsFor, type Pass, requireFiniteNetwork } from './finite-network.js';
 import { OPTIMIZERS } from './optimizers.js';
 
+/** The options of `trainNetwork`. */
 export interface TrainOptions extends ProblemOptions {
   /** Default 1,000. */
   steps?: number;

@@ -24,6 +24,7 @@ import { LOSS_RULES, PROBLEM_RULES, type ProblemOptions, readProblem, type Super
 import { isTimes, readTimes } from '../times.js';
 import { Modes } from './modes.js';
 
+/** The options of `ensembleFlow`. */
 export interface EnsembleOptions extends Omit<ProblemOptions, 'loss'> {
   /** In ascending order. Default [Infinity]. */
   times?: ArrayInput;

@@ -31,6 +31,7 @@ import { couplingOf } from './coupling.js';
 import { Modes } from './modes.js';
 import { byIntegration, bySteps, inClosedForm } from './solvers.js';
 
+/** The options of `kernelFlow`. */
 export interface KernelFlowOptions extends ProblemOptions {
   /** In ascending order, and counted as steps are. The plain squared-error flow takes Infinity too. Default 0, 1, …, 1,000. */
   times?: ArrayInput;

@@ -4,6 +4,7 @@ import { allocate, copyOf } from './allocate.js';
 import { NDArray, sizeOf } from './ndarray.js';
 import { sum } from './vectors.js';
 
+const MAX_AXES = 32;
 const WORTH_A_LIBRARY = 2 ** 18;
 
 type NestedList = ArrayLike<number> | readonly NestedList[];
@@ -17,7 +18,8 @@ export type ArrayInput =
 
 function flatten(name: string, list: ArrayLike<unknown>): NDArray {
   const shape: number[] = [];
-  for (let level: unknown = list; isList(level); level = level[0]) shape.push(level.length);
+  for (let level: unknown = list; isList(level); level = level[0])
+    if (shape.push(level.length) > MAX_AXES) throw new RangeError(`${name} has more than ${MAX_AXES} axes.`);
   const data = allocate(sizeOf(shape));
   const path: number[] = [];
   const fail = (expected: string, found: unknown): never => {
@@ -88,5 +90,7 @@ export function toFiniteVector(name: string, input: ArrayInput): Float64Array {
 /** A copy of `data` as an `NDArray`. The shape defaults to that of `data`. */
 export function ndarray(data: ArrayInput, shape?: readonly number[]): NDArray {
   const array = toNDArray('ndarray: data', data);
+  if (shape !== undefined && !Array.isArray(shape))
+    throw new TypeError(`ndarray: the shape must be a list of sizes, got ${describe(shape)}.`);
   return new NDArray(copyOf(array.data), shape ?? array.shape);
 }

@@ -1,7 +1,9 @@
+import { describe, isList } from '../options.js';
 import { zeros } from './allocate.js';
 import { type ArrayInput, requireFinite, toNDArray } from './convert.js';
 import { NDArray } from './ndarray.js';
 
+/** The name or the number of a class. */
 export type Label = number | string;
 
 /** The distinct labels, in the order that data sets and classifiers give their columns. */
@@ -30,19 +32,30 @@ export function stackRows(first: NDArray, second: NDArray): NDArray {
 export class Examples extends NDArray {
   readonly labels?: readonly Label[];
 
+  /** @internal */
   constructor(data: Float64Array, shape: readonly number[], labels?: readonly Label[]) {
     super(data, shape);
     this.labels = labels;
   }
 
   /** These examples and then `others` of the same shape, without labels. */
-  followedBy(others: Examples): Examples {
-    const { data, shape } = stackRows(this, others);
+  followedBy(others: ArrayInput): Examples {
+    const next = others instanceof Examples ? others : toExamples('followedBy: others', others);
+    const [own, theirs] = [this, next].map(({ shape }) => shape.slice(1).join(', '));
+    if (own !== theirs) throw new RangeError(`followedBy: expected examples of shape [${own}], got [${theirs}].`);
+    const { data, shape } = stackRows(this, next);
     return new Examples(data, shape);
   }
 
   /** The examples at these indices. */
   pick(indices: ArrayLike<number>): Examples {
+    const [count] = this.shape;
+    if (!isList(indices)) throw new TypeError(`pick: expected a list of indices, got ${describe(indices)}.`);
+    for (let place = 0; place < indices.length; place++) {
+      const index = indices[place];
+      if (!(Number.isInteger(index) && index >= 0 && index < count))
+        throw new RangeError(`pick: ${describe(index)} is no index into ${count} examples.`);
+    }
     const { data, shape } = pickRows(this, indices);
     return new Examples(data, shape, this.labels && Array.from(indices, (index) => this.labels![index]));
   }

@@ -3,11 +3,12 @@ import { platform } from '#platform';
 
 export type Nested = number | readonly Nested[];
 
-/** A float64 array of any shape, stored row by row. */
+/** A float64 array of any shape, stored row by row. `ndarray` makes one. */
 export class NDArray {
   readonly data: Float64Array;
   readonly shape: readonly number[];
 
+  /** @internal */
   constructor(data: Float64Array, shape: readonly number[]) {
     if (!shape.every((size) => Number.isInteger(size) && size >= 0) || sizeOf(shape) !== data.length) {
       throw new RangeError(`ndarray: ${data.length} values do not fill the shape [${shape.join(', ')}].`);

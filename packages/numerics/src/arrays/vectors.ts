@@ -1,3 +1,7 @@
+import { describe } from '../options.js';
+
+const MAX_COUNT = 2 ** 28;
+
 export function dot(a: Float64Array, b: Float64Array): number {
   const { length } = a;
   let total = 0;
@@ -76,6 +80,10 @@ export function tabulate(length: number, entry: (index: number) => number): Floa
 
 /** `count` evenly spaced numbers from `from` to `to`, both included. */
 export function linspace(from: number, to: number, count: number): Float64Array {
+  if (!Number.isInteger(count) || count < 0 || count > MAX_COUNT)
+    throw new RangeError(`linspace: count must be a whole number from 0 to ${MAX_COUNT}, got ${describe(count)}.`);
+  if (![from, to, (to - from) * count].every(Number.isFinite))
+    throw new RangeError(`linspace: the ends must be finite and far from overflow, got ${describe([from, to])}.`);
   return tabulate(count, (index) =>
     index === 0 ? from : index === count - 1 ? to : from + ((to - from) * index) / (count - 1),
   );
