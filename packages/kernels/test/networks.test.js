@@ -1,3 +1,4 @@
+import { activationOf, applyActivation } from '@bochner/kernels';
 import * as b from 'bochner';
 import { expect, test } from 'vitest';
 import { normalMatrix } from '../../../test/support/matrices.js';
@@ -91,4 +92,13 @@ test.each([15, 400, 1e5])('tanh at the variance %d agrees with a quadrature of t
   );
   expect(mixed.nngp.data).toAgreeWith(integrated.nngp.data, 1e-7);
   expect(mixed.ntk.data).toAgreeWith(integrated.ntk.data, 1e-7);
+});
+
+test.each(['relu', 'leakyRelu', 'erf', 'tanh', 'sigmoid', 'gelu'])('%s in SIMD equals its formula', (name) => {
+  const formula = activationOf(b[name]().activation);
+  const inputs = b.linspace(-3, 3, 2501).map((value) => value ** 3);
+  const [values, slopes] = [inputs.slice(), new Float64Array(inputs.length)];
+  applyActivation(formula, values, slopes);
+  expect(values).toAgreeWith(inputs.map(formula.at), 1e-12);
+  expect(slopes).toAgreeWith(inputs.map(formula.slopeAt), 1e-10);
 });

@@ -1,5 +1,5 @@
-import { multiplyAdd, multiplySubtract } from '../../../numerics/assembly/shared/arithmetic';
-import { angleOverSine, one, rightAngle } from '../shared/angle';
+import { multiplyAdd } from '../../../numerics/assembly/shared/arithmetic';
+import { angleOverSine, cosineOf, one, rightAngle } from '../shared/angle';
 import { Sweep, sweepWith, termProduct } from '../shared/sweep';
 
 // Terms: 1/√(1 + q), q and 1/(1 + q). Parameter: a = 1/2π. The carry holds the sine, the cosine and π/2 plus the angle.
@@ -7,7 +7,7 @@ import { Sweep, sweepWith, termProduct } from '../shared/sweep';
   @inline begin(covariance: v128, row: usize, column: usize, carry: usize, b: v128, termBytes: usize): void {
     const shrink = termProduct(row, column, 0);
     const sine = f64x2.mul(covariance, shrink);
-    const cosine = f64x2.sqrt(f64x2.pmax(multiplySubtract(sine, sine, one()), shrink));
+    const cosine = cosineOf(sine, shrink);
     v128.store(carry, sine);
     v128.store(carry, cosine, 16);
     v128.store(carry, multiplyAdd(sine, angleOverSine(f64x2.sub(one(), cosine)), rightAngle()), 32);

@@ -52,7 +52,8 @@ const CONSTANTS = memory.data<f64>([1, Math.PI / 2, 4e-15, -0.0]);
   return f64x2.sqrt(multiplySubtract(versine, versine, f64x2.add(versine, versine)));
 }
 
-/** √(1 − sine²). The square is known to be at least `floor`, which keeps rounding at huge variances from reaching zero. */
-@inline export function cosineOf(sine: v128, floor: v128): v128 {
-  return f64x2.sqrt(f64x2.pmax(multiplySubtract(sine, sine, one()), floor));
+/** √(1 − sine²), where |sine| ≤ 1 − gap. Within rounding of that bound it takes the bound, as equal inputs of a huge variance need. */
+@inline export function cosineOf(sine: v128, gap: v128): v128 {
+  const least = multiplySubtract(gap, gap, f64x2.add(gap, gap)), excess = multiplySubtract(sine, sine, f64x2.sub(one(), least));
+  return f64x2.sqrt(f64x2.add(least, v128.and(excess, f64x2.gt(excess, v128.load64_splat(CONSTANTS, 16)))));
 }

@@ -1,7 +1,8 @@
-import { describe, is, readOptions } from '@bochner/numerics';
+import { describe, extent, is, readOptions } from '@bochner/numerics';
 import { type Activation, type ActivationLayer, defineFamily } from './activation.js';
-import { byQuadrature, bySeries, coefficientsNeeded, largestDeviation, MOST_SERIES_TERMS } from './hermite.js';
+import { byQuadrature, bySeries, coefficientsNeeded, deviationsOf, MOST_SERIES_TERMS } from './hermite.js';
 import { byRamps, kinksOf } from './kinks.js';
+import { isListOrEmpty } from '../input-checks.js';
 
 interface Custom {
   at(x: number): number;
@@ -29,7 +30,7 @@ function custom(own: Custom): Activation {
     mostTerms: MOST_SERIES_TERMS,
     expectations(variances, scale) {
       if (kinks.length > 0) return byRamps(at, kinksOf(at, kinks), variances, scale) ?? byQuadrature(variances, scale);
-      const largest = largestDeviation(variances);
+      const largest = extent(deviationsOf(variances))[1];
       const needed = coefficientsNeeded(at, largest);
       if (needed) return bySeries(at, needed, variances, scale);
       throw new RangeError(
@@ -42,7 +43,7 @@ function custom(own: Custom): Activation {
 /** Says why the function cannot serve, if it cannot. */
 function objectionTo({ at, kinks }: Custom): string | undefined {
   if (kinks.length > MOST_KINKS) return `the limit is ${MOST_KINKS} kinks, got ${kinks.length}.`;
-  const bad = [0, 1, -1, 10, -10].find((x) => !Number.isFinite(at(x)));
+  const bad = [0, 1, -1, 13, -13].find((x) => !Number.isFinite(at(x)));
   if (bad !== undefined) return `the function must give a finite number, but gives ${at(bad)} at ${bad}.`;
   const jump = kinks.find((kink) => Math.abs(at(kink + 1e-9) - at(kink - 1e-9)) > 1e-6 * (1 + Math.abs(at(kink))));
   if (jump !== undefined) return `the function jumps at ${jump}, so it has no tangent kernel. For a step, use sign().`;
@@ -59,7 +60,7 @@ const layer = defineFamily('custom', custom);
  */
 export function activation(at: (x: number) => number, options: { kinks?: readonly number[] } = {}): ActivationLayer {
   if (typeof at !== 'function') throw new TypeError(`activation: expected a function, got ${describe(at)}.`);
-  const { kinks } = readOptions('activation', options, { kinks: is.listOf(is.number).or([]) });
+  const { kinks } = readOptions('activation', options, { kinks: isListOrEmpty(is.number) });
   const objection = objectionTo({ at, kinks });
   if (objection) throw new RangeError(`activation: ${objection}`);
   return layer(at.name || 'activation', { at, kinks: [...kinks] });

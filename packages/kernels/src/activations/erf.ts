@@ -1,5 +1,4 @@
-import { erf as erfAt, readOptions, SimdModule } from '@bochner/numerics';
-import { binaries } from '../generated/erf-values.js';
+import { erf as erfAt, readOptions } from '@bochner/numerics';
 import {
   type Activation,
   type ActivationLayer,
@@ -8,51 +7,7 @@ import {
   closedForm,
   SHAPING,
 } from './activation.js';
-
-// Training takes millions of values and slopes. Taylor polynomials about close nodes give both, to 1e-12, several times faster.
-const NODES_PER_UNIT = 128;
-const FLAT_FROM = 6;
-const MIDDLE = FLAT_FROM * NODES_PER_UNIT;
-const TERMS = 6;
-
-const CHUNK = 1024;
-
-const simd = new SimdModule<{ applyErf(...numbers: number[]): void }>(binaries);
-let scratch: Float64Array[] | undefined;
-
-function tableAndBuffers(): Float64Array[] {
-  const [table, ...buffers] = simd.scratch(TERMS * (2 * MIDDLE + 1), CHUNK, CHUNK);
-  for (let node = 0; node <= 2 * MIDDLE; node++) {
-    const x = (node - MIDDLE) / NODES_PER_UNIT;
-    const terms = [erfAt(x), (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x)];
-    // From f″ = −2x f′.
-    for (let k = 0; terms.length < TERMS; k++)
-      terms.push((-2 * (x * (k + 1) * terms[k + 1] + k * terms[k])) / ((k + 1) * (k + 2)));
-    table.set(terms, TERMS * node);
-  }
-  return [table, ...buffers];
-}
-
-function applyErf(values: Float64Array, slopes: Float64Array, a: number, b: number, c: number): void {
-  const [table, ownValues, ownSlopes] = (scratch ??= tableAndBuffers());
-  for (let start = 0; start < values.length; start += CHUNK) {
-    const part = values.subarray(start, start + CHUNK);
-    ownValues.set(part);
-    simd.functions.applyErf(
-      ownValues.byteOffset,
-      ownSlopes.byteOffset,
-      part.length,
-      table.byteOffset,
-      NODES_PER_UNIT,
-      FLAT_FROM,
-      a,
-      b,
-      c,
-    );
-    part.set(ownValues.subarray(0, part.length));
-    slopes.set(ownSlopes.subarray(0, part.length), start);
-  }
-}
+import { applyErf } from './values.js';
 
 /** a · erf(b x) + c. */
 function scaledErf({ a, b, c }: { a: number; b: number; c: number }): Activation {

@@ -1,4 +1,4 @@
-import { is, readOptions } from '@bochner/numerics';
+import { extent, is, readOptions } from '@bochner/numerics';
 import {
   type Activation,
   type ActivationLayer,
@@ -8,18 +8,19 @@ import {
   SHAPING,
 } from './activation.js';
 
+const LARGEST_PHASE_VARIANCE = 1e10;
+
 /** a · sin(b x + c). */
 function sinusoid({ a, b, c }: { a: number; b: number; c: number }): Activation {
   return {
     at: (x) => a * Math.sin(b * x + c),
     slopeAt: (x) => a * b * Math.cos(b * x + c),
-    expectations: (variances, scale) =>
-      closedForm(
-        'exponentials',
-        [(scale * a * a) / 2, b * b, (scale * a * a * Math.cos(2 * c)) / 2],
-        variances,
-        (q) => (-b * b * q) / 2,
-      ),
+    expectations(variances, scale) {
+      if (b * b * extent(variances)[1] > LARGEST_PHASE_VARIANCE)
+        throw new RangeError('The inputs of a sinusoid are so large that rounding loses their phase. Scale them down.');
+      const parameters = [(scale * a * a) / 2, b * b, (scale * a * a * Math.cos(2 * c)) / 2];
+      return closedForm('exponentials', parameters, variances, (q) => (-b * b * q) / 2);
+    },
   };
 }
 

@@ -1,6 +1,6 @@
 // For a smooth φ, E[φ(u) φ(v)] = Σ hₖ(q₁) hₖ(q₂) ρᵏ, where hₖ(q) are the Hermite coefficients of ξ ↦ φ(√q ξ).
 // They belong to an input and not to a pair, so an entry costs one Horner loop.
-import { block, type Block, checkpoint, extent, multiply, rowOf, sum, tabulate } from '@bochner/numerics';
+import { block, type Block, checkpoint, multiply, rowOf, sum, tabulate } from '@bochner/numerics';
 import { allocateTerms, closedForm, type Expectations, termIndex } from './activation.js';
 
 const MAX_COEFFICIENTS = 4400;
@@ -8,7 +8,8 @@ export const MOST_SERIES_TERMS = MAX_COEFFICIENTS + 1;
 const FEWEST_COEFFICIENTS = 32;
 // Relative to E[φ′²]: what the last quarter of the coefficients may add. The rest of the series then adds far less.
 const TOLERANCE = 2e-8;
-export const SMALLEST_DEVIATION = 1e-8;
+// Nearer to zero a function's samples drown in rounding, and its series is scaled down from here.
+const SMALLEST_SAMPLED = 1e-8;
 const REACH = 13;
 const INPUTS_PER_PRODUCT = 256;
 const PROBES = 6;
@@ -38,7 +39,9 @@ function ruleFor(count: number): Rule {
   return { nodes, weights };
 }
 
-export function coefficientsOf(at: (x: number) => number, deviations: Float64Array, count: number): Block {
+/** A row for each deviation. `unit` is the distance over which the function bends. */
+export function coefficientsOf(at: (x: number) => number, given: Float64Array, count: number, unit = 1): Block {
+  const deviations = given.map((deviation) => Math.max(SMALLEST_SAMPLED * unit, deviation));
   const { nodes, weights } = ruleFor(count);
   const samples = block(deviations.length, nodes.length);
   // Taking φ(0) off keeps rounding out of the small coefficients.
@@ -54,7 +57,11 @@ export function coefficientsOf(at: (x: number) => number, deviations: Float64Arr
       samples.data[row * nodes.length + node] = at(deviations[row] * nodes[node]) - centre;
   }
   const coefficients = multiply(samples, weights);
-  for (let row = 0; row < deviations.length; row++) coefficients.data[row * count] += centre;
+  for (let row = 0; row < deviations.length; row++) {
+    const ratio = given[row] / deviations[row];
+    for (let k = 0; ratio < 1 && k < count; k++) coefficients.data[row * count + k] *= ratio ** (k || 2);
+    coefficients.data[row * count] += centre;
+  }
   return coefficients;
 }
 
@@ -121,8 +128,8 @@ export function byQuadrature(variances: Float64Array, scale: number): Expectatio
   return closedForm('quadrature', [scale], variances, (q) => q);
 }
 
-export function largestDeviation(variances: Float64Array): number {
-  return Math.sqrt(Math.max(SMALLEST_DEVIATION ** 2, extent(variances)[1]));
+export function deviationsOf(variances: Float64Array): Float64Array {
+  return variances.map((variance) => Math.sqrt(Math.max(1e-300, variance)));
 }
 
 export function bySeries(
@@ -130,8 +137,8 @@ export function bySeries(
   needed: number,
   variances: Float64Array,
   scale: number,
+  unit = 1,
 ): Expectations {
-  const deviations = variances.map((variance) => Math.sqrt(Math.max(SMALLEST_DEVIATION ** 2, variance)));
-  const terms = seriesTerms(deviations, needed, (part) => coefficientsOf(at, part, needed));
+  const terms = seriesTerms(deviationsOf(variances), needed, (part) => coefficientsOf(at, part, needed, unit));
   return { formula: 'hermite', parameters: [scale], ...terms };
 }

@@ -1,8 +1,8 @@
 // A function with kinks is a sum of ramps, which carry the jumps of its first four derivatives, and a smooth rest. Its
 // Hermite series converges slowly near a correlation of ±1 only because of the ramps, whose part has a closed form.
 import { block, type Block, extent, rowOf, sum, tabulate } from '@bochner/numerics';
-import { type Expectations, type PairFormula } from './activation.js';
-import { coefficientsOf, firstEnough, hasDiedAway, seriesLengths, seriesTerms, SMALLEST_DEVIATION } from './hermite.js';
+import type { Expectations, PairFormula } from './activation.js';
+import { coefficientsOf, deviationsOf, firstEnough, hasDiedAway, seriesLengths, seriesTerms } from './hermite.js';
 import { HIGHEST_ORDER, normalDensity, productIndex, rampMeans, rampProducts } from './ramps.js';
 
 /** The ramps Σ jumps[m] · Rₘ(side · x − distance). They face away from zero, so that those of a far kink add nothing. */
@@ -90,13 +90,10 @@ function addRampCoefficients({ distance, side, jumps }: Kink, deviation: number,
 
 /** A row for each deviation: `count` Hermite coefficients of the function, and then as many of its ramps. */
 function bothSeries(at: Curve, kinks: readonly Kink[], deviations: Float64Array, count: number): Block {
-  const sampled = deviations.map((deviation) => Math.max(SMALLEST_DEVIATION, deviation));
-  const rest = coefficientsOf((x) => at(x) - rampsAt(kinks, x), sampled, count);
+  const rest = coefficientsOf((x) => at(x) - rampsAt(kinks, x), deviations, count);
   const both = block(deviations.length, 2 * count);
   deviations.forEach((deviation, row) => {
     const [own, smooth] = [rowOf(both, row), rowOf(rest, row)];
-    // So near zero the rest is a straight line.
-    if (deviation < sampled[row]) smooth.fill(0, 2).set([at(0), (smooth[1] * deviation) / sampled[row]]);
     const ramps = own.subarray(count);
     for (const kink of kinks) addRampCoefficients(kink, deviation, ramps);
     for (let n = 0; n < count; n++) own[n] = smooth[n] + ramps[n];
@@ -119,7 +116,7 @@ export function byRamps(
   variances: Float64Array,
   scale: number,
 ): Expectations | undefined {
-  const deviations = variances.map((variance) => Math.sqrt(Math.max(1e-300, variance)));
+  const deviations = deviationsOf(variances);
   const length = firstEnough(
     seriesLengths(FEWEST_COEFFICIENTS, MOST_COEFFICIENTS),
     Math.max(1e-3, extent(deviations)[1]),

@@ -7,6 +7,7 @@ import {
   inverseRoot,
   isConstant,
 } from './activation.js';
+import { applyInSimd } from './values.js';
 
 /** a · min(x, 0) + b · max(x, 0). */
 function piecewiseLinear({ a, b }: { a: number; b: number }): Activation {
@@ -14,9 +15,7 @@ function piecewiseLinear({ a, b }: { a: number; b: number }): Activation {
   return {
     at: (x) => x * (x > 0 ? b : a),
     slopeAt: (x) => (x > 0 ? b : a),
-    applyAll(values, slopes) {
-      for (let i = 0; i < values.length; i++) values[i] *= slopes[i] = a + (b - a) * Number(values[i] > 0);
-    },
+    applyAll: (values, slopes) => applyInSimd('applyPiecewiseLinear', values, slopes, a, b),
     expectations: (variances, scale) =>
       closedForm(
         'relu',

@@ -1,4 +1,4 @@
-import { readOptions, sum, tabulate } from '@bochner/numerics';
+import { extent, readOptions, sum, tabulate } from '@bochner/numerics';
 import {
   type Activation,
   type ActivationLayer,
@@ -8,7 +8,8 @@ import {
   type Expectations,
   SHAPING,
 } from './activation.js';
-import { bySeries, coefficientsNeeded, largestDeviation, MOST_SERIES_TERMS } from './hermite.js';
+import { bySeries, coefficientsNeeded, MOST_SERIES_TERMS } from './hermite.js';
+import { applyInSimd } from './values.js';
 
 // Past this variance the series needs so many terms that the mixture is quicker.
 const SERIES_UP_TO = 12;
@@ -42,11 +43,18 @@ function scaledTanh({ a, b, c }: { a: number; b: number; c: number }): Activatio
   return {
     at,
     slopeAt: (x) => (a * b) / Math.cosh(b * x) ** 2,
+    applyAll: (values, slopes) => applyInSimd('applyTanh', values, slopes, a, b, c),
     mostTerms: MOST_SERIES_TERMS,
     expectations: (variances, scale) =>
       variances.some((q) => q * b * b > SERIES_UP_TO)
         ? byMixture(a, b, c, variances, scale)
-        : bySeries(at, lengthFor(Math.abs(b) * largestDeviation(variances)), variances, scale),
+        : bySeries(
+            at,
+            lengthFor(Math.abs(b) * Math.sqrt(Math.max(0, extent(variances)[1]))),
+            variances,
+            scale,
+            1 / Math.abs(b),
+          ),
   };
 }
 

@@ -18,7 +18,7 @@ import {
 } from '@bochner/numerics';
 import { diagonalOf } from '../gp/factor.js';
 import { KernelMatrix } from '../kernel-matrix.js';
-import { largestSize, symmetricMatrix } from '../matrix-checks.js';
+import { largestSize, symmetricMatrix } from '../input-checks.js';
 
 /** What `eigenvalues` gives. Its figure is the spectrum on logarithmic axes. */
 export interface Eigenvalues extends Result<'eigenvalues'> {

@@ -1,5 +1,15 @@
 // How a signal fares with depth in a wide, random network (Poole et al., 2016; Schoenholz et al., 2017).
-import { is, linspace, NDArray, readOptions, type Result, resultOf, tabulate, withProgress } from '@bochner/numerics';
+import {
+  is,
+  linspace,
+  NDArray,
+  readOptions,
+  type Result,
+  resultOf,
+  sum,
+  tabulate,
+  withProgress,
+} from '@bochner/numerics';
 import type { ActivationDescription, Expectations } from '../activations/activation.js';
 import { type ActivationInput, activationOf, isActivation, toActivationLayer } from '../activations/index.js';
 import { even, simd, Strip, Sweeper, sweeperLength } from '../engine/strip.js';
@@ -159,6 +169,10 @@ export function phaseDiagram(options: PhaseDiagramOptions = {}): PhaseDiagram {
     linspace(low, high, settings.points),
   );
   const rows = Array.from(biasVariance, (bias) => weightVariance.map((weight) => chiAt(weight, bias)));
+  if (rows.some((row) => !Number.isFinite(sum(row))))
+    throw new RangeError(
+      `phaseDiagram: χ of ${name} overflows in these ranges. Lower weightVariance and biasVariance.`,
+    );
   const critical = rows.map((row) => {
     const above = row.findIndex((chi) => chi >= 1);
     return above > 0 ? interpolate(weightVariance, above - (row[above] - 1) / (row[above] - row[above - 1])) : null;

@@ -1,7 +1,7 @@
-import { is, linspace, readOptions, realFft, type Result, resultOf, tabulate } from '@bochner/numerics';
+import { is, linspace, readOptions, realFft, type Result, resultOf, sum, tabulate } from '@bochner/numerics';
 import type { KernelDescription } from '../engine/description.js';
 import type { Kernel } from '../kernel.js';
-import { largestSize } from '../matrix-checks.js';
+import { largestSize } from '../input-checks.js';
 
 /** The options of `Kernel.spectralDensity`. */
 export interface SpectralDensityOptions {
@@ -39,7 +39,7 @@ function reachOf(description: KernelDescription): 'finite' | 'endless' | undefin
 /** Bochner's theorem, for the sampled process: the transform of the covariances at whole lags, aliasing included. */
 export function spectralDensityOf(kernel: Kernel, options: SpectralDensityOptions): SpectralDensity {
   const { fs, points, noiseVariance } = readOptions('spectralDensity', options, {
-    fs: is.positive.or(1),
+    fs: is.numberThat('a number from 10⁻²⁵⁰ to 10²⁵⁰', (rate) => rate >= 1e-250 && rate <= 1e250).or(1),
     points: is.integer(2, 2 ** 22).or(1025),
     noiseVariance: is.nonNegative.or(0),
   });
@@ -67,6 +67,8 @@ export function spectralDensityOf(kernel: Kernel, options: SpectralDensityOption
   }
   const transform = realFft(folded);
   const power = tabulate(points, (bin) => (2 / fs) * Math.max(transform[2 * bin], 1e-16 * transform[0]));
+  if (!Number.isFinite(sum(power)))
+    throw new RangeError('spectralDensity: the density overflows. Lower the variance, or raise fs.');
   const warnings =
     covariances[MOST_LAGS / 2] > 1e-6 * covariances[0]
       ? ['The kernel decays so slowly that the density near frequency 0 is too low.']

@@ -3,7 +3,7 @@ import type { Block } from '@bochner/numerics';
 import { inverseRoot } from '../activations/activation.js';
 import type { KernelType, Prepared } from '../engine/blocks.js';
 import { innerProducts, productCost, sharedRows, squaredNorms } from '../engine/inner-products.js';
-import { requireSquarable } from '../matrix-checks.js';
+import { requireSquarable } from '../input-checks.js';
 import { loadTerms, selectBlock, simd } from './scratch.js';
 
 /** (variance · x·x′ + offset)^degree. */
@@ -66,7 +66,7 @@ interface Angles extends Points<ArcCosine> {
 
 export const arcCosineType: KernelType<ArcCosine, Angles> = {
   prepare(description, sets) {
-    const inputs = sets.map(sharedRows).map(requireSquarable);
+    const inputs = sets.map(sharedRows).map((set) => requireSquarable(set, description.order === 0));
     const squares = inputs.map(squaredNorms);
     // At order 0 the diagonal is 1 whatever the norm, and would hide an overflow.
     const diagonals = squares.map((set) => [set.map((square) => lastSquare(description, square) + 0 * square)]);

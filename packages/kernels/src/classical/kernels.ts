@@ -1,7 +1,7 @@
 import { type ArrayInput, copyBlock, describe, is, ndarray, readOptions, toNDArray } from '@bochner/numerics';
 import { factorWithJitter } from '../gp/factor.js';
 import { Kernel } from '../kernel.js';
-import { symmetricMatrix } from '../matrix-checks.js';
+import { symmetricMatrix } from '../input-checks.js';
 import type { KernelFunction } from './pairwise.js';
 
 /** The options of the kernels that depend on distance alone. */

@@ -47,7 +47,13 @@ function lookUp(matrix: Block, rows: Float64Array, columns: Float64Array, { data
 }
 
 function diagonalEntry(description: Pairwise, inputs: Block, i: number): number {
-  if (description.rule === 'custom') return customEntry(description.at, rowOf(inputs, i), rowOf(inputs, i), i, i);
+  if (description.rule === 'custom') {
+    const variance = customEntry(description.at, rowOf(inputs, i), rowOf(inputs, i), i, i);
+    if (variance >= 0) return variance;
+    throw new RangeError(
+      `customKernel: a kernel must be positive semi-definite, but gives ${variance} for the example ${i} with itself.`,
+    );
+  }
   if (description.rule === 'brownian') return description.variance * Math.abs(inputs.data[i]);
   return description.matrix.data[inputs.data[i] * (description.matrix.shape[1] + 1)];
 }

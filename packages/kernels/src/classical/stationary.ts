@@ -14,6 +14,7 @@ import {
 } from '@bochner/numerics';
 import type { KernelType, Prepared, Span } from '../engine/blocks.js';
 import { innerProducts, productCost, sharedRows, squaredNorms } from '../engine/inner-products.js';
+import { largestSize } from '../input-checks.js';
 import { MaternTable } from './matern.js';
 import { loadTerms, selectBlock, simd } from './scratch.js';
 
@@ -37,6 +38,7 @@ interface Points extends Prepared {
 
 const FEW_DIMENSIONS = 8;
 const PROBES = 4;
+const LARGEST_SQUARABLE = 1e100;
 // Below this share of the squared norms, a distance taken from inner products has lost too many digits.
 const NEAR = 1e-4;
 
@@ -61,6 +63,15 @@ function lengthScalesOf({ lengthScale = 1 }: Stationary, size: number): Float64A
   throw new RangeError(
     `The kernel has ${lengthScale.length} length scales, but the examples have ${size} values each.`,
   );
+}
+
+/** For each axis the value nearest to zero. Taking it off keeps the digits of inputs such as dates, and costs none of any other. */
+function centreOf(inputs: Block): Float64Array {
+  const { data, rows, columns } = inputs;
+  const centre = rowOf(inputs, 0).slice();
+  for (let at = columns; at < rows * columns;)
+    for (let j = 0; j < columns; j++, at++) if (Math.abs(data[at]) < Math.abs(centre[j])) centre[j] = data[at];
+  return centre;
 }
 
 /** The inputs about `centre`, in length scales. A periodic kernel is a squared exponential of points on circles. */
@@ -93,6 +104,11 @@ function serveAsTheyAre({ profile, lengthScale = 1 }: Stationary, inputs: Block)
   return norm < spread && Math.abs(Math.log10(lengthScale)) < 50;
 }
 
+/** Whether it has not died away at the distance whose square overflows. */
+function hasLongReach(shape: Stationary): boolean {
+  return shape.profile === 'rationalQuadratic' && shape.alpha < 0.1;
+}
+
 function fill(prepared: Points, rows: Span, columns: Span, onDiagonal: boolean): Block[] {
   const { description, inputs, scale, norms } = prepared;
   const left = rowsOf(inputs[rows.set], rows.first, rows.count);
@@ -120,9 +136,11 @@ function fill(prepared: Points, rows: Span, columns: Span, onDiagonal: boolean):
 export const stationaryType: KernelType<Stationary, Points> = {
   prepare(description, sets: Examples[]) {
     const given = sets.map(blockOf);
-    const asTheyAre = serveAsTheyAre(description, given[0]);
-    const inputs = asTheyAre ? sets.map(sharedRows) : given.map((set) => scaled(description, set, rowOf(given[0], 0)));
-    const scale = asTheyAre ? ((description.lengthScale as number | undefined) ?? 1) ** -2 : 1;
+    const centre = serveAsTheyAre(description, given[0]) ? undefined : centreOf(given[0]);
+    const inputs = centre ? given.map((set) => scaled(description, set, centre)) : sets.map(sharedRows);
+    if (hasLongReach(description) && inputs.some(({ data }) => largestSize(data) > LARGEST_SQUARABLE))
+      throw new RangeError('rationalQuadratic: the distances are too large to square. Scale the inputs down.');
+    const scale = centre ? 1 : ((description.lengthScale as number | undefined) ?? 1) ** -2;
     return {
       type: 'stationary',
       description,

@@ -54,7 +54,9 @@ export const gramTask: Task<Gram> = {
 export function prepareFinite(caller: string, description: KernelDescription, sets: Examples[]): Prepared {
   const prepared = prepare(description, sets);
   if (prepared.diagonals.every((set) => set.every((diagonal) => Number.isFinite(sum(diagonal))))) return prepared;
-  throw new RangeError(`${caller}: the kernel overflows. Scale the inputs down, or lower weightStd or the depth.`);
+  throw new RangeError(
+    `${caller}: the kernel overflows. Scale the inputs down, or lower its variance, weightStd, degree or depth.`,
+  );
 }
 
 /** The matrices that `description` fills, under these names. */

@@ -17,7 +17,7 @@ import {
   toExamples,
   zeros,
 } from '@bochner/numerics';
-import type { Kernel } from '../kernel.js';
+import { type Kernel, requireKernel } from '../kernel.js';
 import { GaussianProcess } from './gaussian-process.js';
 import { GP_RULES, type GpOptions, gpRegression } from './regression.js';
 
@@ -102,6 +102,7 @@ export function gpClassification<Class extends Label>(
   data: { x: ArrayInput; labels: ArrayLike<Class> },
   options: GpOptions = {},
 ): GpClassifier<Class> {
+  requireKernel('gpClassification', kernel);
   readOptions('gpClassification', options, GP_RULES);
   if (data?.x === undefined || !isList(data.labels))
     throw new TypeError(`gpClassification: the data must be { x, labels }, got ${describe(data)}.`);
@@ -112,6 +113,8 @@ export function gpClassification<Class extends Label>(
   const bad = labels.findIndex((label) => typeof label !== 'string' && !Number.isFinite(label));
   if (bad >= 0)
     throw new TypeError(`gpClassification: labels[${bad}] must be a number or a string, got ${describe(labels[bad])}.`);
+  if (labels.some((label) => typeof label !== typeof labels[0]))
+    throw new TypeError('gpClassification: the labels mix numbers and strings. Make them all one or the other.');
   const classes = classesOf(labels);
   if (classes.length < 2)
     throw new RangeError(`gpClassification: every label is ${describe(labels[0])}. It takes at least two classes.`);

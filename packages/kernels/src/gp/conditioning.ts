@@ -27,6 +27,13 @@ export function logEvidenceOf(
   return -(squares / amplitude + y.columns * (logDeterminant + y.rows * Math.log(2 * Math.PI * amplitude))) / 2;
 }
 
+export function requireEvidence<Fit extends { logEvidence: number }>(fit: Fit): Fit {
+  if (Number.isFinite(fit.logEvidence)) return fit;
+  throw new RangeError(
+    'gpRegression: the targets and the kernel differ in size by more than numbers can hold. Rescale them.',
+  );
+}
+
 export function condition(model: Model, training: Training, solve = solveByCholesky): Conditioned {
   const solved = solve(model, training);
   return { ...model, ...solved, logEvidence: logEvidenceOf(solved, training.y, model.amplitude) };

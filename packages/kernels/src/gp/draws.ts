@@ -5,6 +5,7 @@ import {
   blockOf,
   type Examples,
   is,
+  mean,
   multiply,
   NDArray,
   type Random,
@@ -45,8 +46,9 @@ export function requireDraws(caller: string, draws: number, values: number): voi
     );
 }
 
-/** `count` normal vectors of mean zero, as rows. `scale` is the size of the variances that rounding is measured against, by default their own. */
-export function normalRows(covariance: () => Block, count: number, source: Random, scale?: number): Block {
+/** `count` normal vectors of mean zero, as rows. `scale` is the size of the prior variances, which rounding is measured against. */
+export function normalRows(covariance: () => Block, count: number, source: Random, scale: number): Block {
+  if (scale === 0) return block(count, covariance().rows);
   const { factor } = factorWithJitter('sample', covariance, 0, scale);
   for (let row = 0; row < factor.rows; row++) rowOf(factor, row).fill(0, row + 1);
   return multiply(block(count, factor.rows, source.normals(count * factor.rows)), factor, { transposeB: true });
@@ -58,6 +60,6 @@ export function samplePrior(kernel: Kernel, inputs: ArrayInput, options: DrawOpt
   const x = toExamples('samplePrior: x', inputs);
   requireKernel('samplePrior', kernel);
   requireDraws('samplePrior', draws, x.shape[0]);
-  const { data } = normalRows(() => blockOf(kernel.gram(x)), draws, random(seed));
+  const { data } = normalRows(() => blockOf(kernel.gram(x)), draws, random(seed), mean(kernel.diagonal(x)));
   return { ...resultOf('functionDraws'), name: kernel.name, x, values: new NDArray(data, [draws, x.shape[0]]) };
 }

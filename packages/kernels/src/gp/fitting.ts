@@ -16,9 +16,9 @@ import {
   tridiagonalizeEach,
   withProgress,
 } from '@bochner/numerics';
-import { condition, DIFFERENCES, evidenceGradient, logEvidenceOf } from './conditioning.js';
+import { condition, DIFFERENCES, evidenceGradient, logEvidenceOf, requireEvidence } from './conditioning.js';
 import type { Training } from './solver.js';
-import { largestSize } from '../matrix-checks.js';
+import { largestSize } from '../input-checks.js';
 import {
   type Hyperparameter,
   type HyperparameterName,
@@ -39,6 +39,8 @@ export type GpPriors = Partial<Record<HyperparameterName, InverseGamma>>;
 // The noise, as a share of the kernel's mean diagonal, is searched for among these powers of ten.
 const NOISE_EXPONENTS = [-10, -8, -6, -4, -3, -2, -1, 0, 2];
 const NOISE_REFINEMENTS = [0.5, 0.25, 0.125, 0.06, 0.03, 0.015, 0.008];
+// No rounding makes an eigenvalue more negative than this share of the mean.
+const INDEFINITE = 1e-3;
 const LENGTH_FACTORS = [0.03, 0.1, 0.3, 1];
 /** How far the log of a hyperparameter may move from its start before it is held back. */
 const LEASH = { weightVariance: 2.5, biasVariance: 8, other: 14 };
@@ -69,7 +71,15 @@ function solveTridiagonal(
  */
 function withBestNoise(model: Model, reduction: Reduction, y: Block): Model & { logEvidence: number } {
   const targets = reflect(reduction, transpose(y));
-  const scale = Math.abs(mean(reduction.diagonal)) || 1;
+  const scale = mean(reduction.diagonal);
+  if (scale === 0)
+    throw new RangeError(
+      'gpRegression: the kernel is zero at every input, so nothing can be fitted. Rescale the inputs.',
+    );
+  if (Number.isNaN(solveTridiagonal(reduction, targets, INDEFINITE * scale).logDeterminant))
+    throw new RangeError(
+      'gpRegression: a kernel must be positive semi-definite, but this one has a negative eigenvalue.',
+    );
   function at(exponent: number): Model & { logEvidence: number; exponent: number } {
     const ratio = scale * 10 ** exponent;
     const solved = solveTridiagonal(reduction, targets, ratio);
@@ -162,7 +172,7 @@ export function fitModel(
       if (reductions) return withBestNoise(start, reductions[index], data.y);
       return { ...start, logEvidence: condition(start, data).logEvidence };
     });
-    const model = starts[argmax(starts.map(({ logEvidence }) => logEvidence))];
+    const model = requireEvidence(starts[argmax(starts.map(({ logEvidence }) => logEvidence))]);
     if (scalesAreFree && places.length === 2 && !priors.noiseVariance && !priors.amplitude)
       return { model, converged: true };
     const tolerance = 1e-6 * data.y.data.length;

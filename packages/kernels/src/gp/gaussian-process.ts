@@ -248,7 +248,7 @@ export class GaussianProcess<
       if (own === 0) continue;
       const { mean: centre, explained } = predictAt(member, this.x, z);
       const covariance = covarianceAt(member, z, explained());
-      const scale = member.amplitude * mean(member.kernel.diagonal(z)) || 1;
+      const scale = member.amplitude * mean(member.kernel.diagonal(z));
       const noise = normalRows(() => copyBlock(covariance), own * outputs, source, scale);
       addScaled(centre.data, 1, prior);
       for (let draw = 0; draw < own; draw++, made++) {

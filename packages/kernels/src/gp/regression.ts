@@ -21,8 +21,8 @@ import {
   transpose,
 } from '@bochner/numerics';
 import { type Kernel, requireKernel } from '../kernel.js';
-import { largestSize } from '../matrix-checks.js';
-import { condition } from './conditioning.js';
+import { isListOrEmpty, largestSize } from '../input-checks.js';
+import { condition, requireEvidence } from './conditioning.js';
 import { fitModel, type InverseGamma, placesOf, type GpPriors } from './fitting.js';
 import {
   GaussianProcess,
@@ -64,8 +64,13 @@ export interface GpRegressionOptions extends GpOptions {
 
 export const GP_RULES = {
   noiseVariance: is.nonNegative,
-  fit: is.listOf(is.oneOf(HYPERPARAMETERS)).or([]),
-  marginalize: is.either(is.boolean, is.any<GpPriors>('priors by name')).or(false),
+  fit: isListOrEmpty(is.oneOf(HYPERPARAMETERS)),
+  marginalize: is
+    .either(
+      is.boolean,
+      is.satisfying<GpPriors>('priors by name', (value) => typeof value === 'object' && value !== null),
+    )
+    .or(false),
   solver: is.oneOf(['cholesky', 'iterative']),
   seed: is.seed,
 };
@@ -84,11 +89,16 @@ const USABLE_MEMORY = 0.7;
 // Asking for the memory would be a good part of so small a job.
 const ALWAYS_FITTING = 500;
 
+/** The mean, which for equal values is exactly theirs. */
+function centreOf(values: Float64Array): number {
+  return values.every((value) => value === values[0]) ? values[0] : mean(values);
+}
+
 function meanFunction(given: GpRegressionOptions['priorMean'], y: NDArray, isFitted: boolean): PriorMean {
   const outputs = y.shape[1];
   if (typeof given !== 'function') {
     const columns = transpose(blockOf(y));
-    return tabulate(outputs, (output) => given ?? (isFitted ? mean(rowOf(columns, output)) : 0));
+    return tabulate(outputs, (output) => given ?? (isFitted ? centreOf(rowOf(columns, output)) : 0));
   }
   return (example) => {
     const value = given(example.slice());
@@ -202,7 +212,10 @@ export function conditionProcess(recipe: ProcessRecipe): GaussianProcess {
   const solve: typeof solveByCholesky = isIterative
     ? (model, data) => solveIteratively(model, data, bytes())
     : solveByCholesky;
-  const members = chosen.map(({ share, ...model }) => ({ ...condition(model, training, solve), share }));
+  const members = chosen.map(({ share, ...model }) => ({
+    ...requireEvidence(condition(model, training, solve)),
+    share,
+  }));
   const [first] = members;
   const warnings = new Set(recipe.warnings);
   const added = `a noise variance of ${(first.jitter * first.amplitude).toPrecision(2)} was added`;

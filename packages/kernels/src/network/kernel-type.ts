@@ -2,7 +2,7 @@ import type { Block } from '@bochner/numerics';
 import type { KernelType, Prepared } from '../engine/blocks.js';
 import { productCost, sharedRows } from '../engine/inner-products.js';
 import type { NetworkDescription } from '../layers/index.js';
-import { requireSquarable } from '../matrix-checks.js';
+import { requireSquarable } from '../input-checks.js';
 import { compile, type Program } from './compile.js';
 import { PairPass } from './pair-pass.js';
 import { activationSteps, record, type Records } from './records.js';
@@ -30,9 +30,10 @@ const NS_PER_QUADRATURE = 1e6;
 export const networkType: KernelType<NetworkKernel, PreparedNetwork> = {
   prepare({ network, wanted: names }, sets) {
     const program = compile(network.layers, sets[0].shape.slice(1));
-    const inputs = sets.map(sharedRows).map(requireSquarable);
-    const records = record(program, sets, inputs);
     const steps = activationSteps(program);
+    const hasSign = steps.some(({ activation }) => activation?.family === 'sign');
+    const inputs = sets.map(sharedRows).map((set) => requireSquarable(set, hasSign));
+    const records = record(program, sets, inputs);
     const isIntegrated = (slot: number): boolean => records.expectations[slot].formula === 'quadrature';
     // Only quadrature needs the function itself, which may be one that cannot be sent to a worker.
     for (const step of steps) if (!isIntegrated(step.slot)) step.activation = undefined;

@@ -46,7 +46,8 @@ function layersOf(caller: string, part: NetworkPart): Layer[] {
   if (part instanceof Network) return [...part.description.layers];
   if (Array.isArray(part)) return part.flatMap((inner: NetworkPart) => layersOf(caller, inner));
   const layer = part as Layer;
-  if (layer?.type === 'sum' || Object.hasOwn(LAYER_TYPES, layer?.type)) return [layer];
+  if ((layer?.type === 'sum' && Array.isArray(layer.branches)) || Object.hasOwn(LAYER_TYPES, layer?.type))
+    return [layer];
   throw new TypeError(
     `${caller}: expected layers such as dense() and relu(), got ${describe(part)}${typeof part === 'function' ? '. Call it' : ''}.`,
   );

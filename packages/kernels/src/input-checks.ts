@@ -1,4 +1,15 @@
-import { type Block, blockOf, extent, type NDArray, requireFinite } from '@bochner/numerics';
+import {
+  type Block,
+  blockOf,
+  extent,
+  is,
+  isList,
+  type NDArray,
+  type Optional,
+  requireFinite,
+  rowOf,
+  type Rule,
+} from '@bochner/numerics';
 
 const ASYMMETRY = 1e-6;
 const BAND = 16;
@@ -9,11 +20,23 @@ export function largestSize(values: Float64Array): number {
   return Math.max(-low, high);
 }
 
-/** Refuses inputs so small that all their products would round to zero, and so lose the angles between them. */
-export function requireSquarable(inputs: Block): Block {
-  const { data } = inputs;
-  if (data.some((value) => Math.abs(value) >= SMALLEST_SQUARABLE) || !data.some(Boolean)) return inputs;
-  throw new RangeError(`The inputs are all below ${SMALLEST_SQUARABLE}, too small to multiply. Scale them up.`);
+/**
+ * Refuses inputs so small that their products would round to zero, and so lose the angles between them: all of them, or
+ * for a kernel that sees `anglesOnly`, any one.
+ */
+export function requireSquarable(inputs: Block, anglesOnly = false): Block {
+  const isLost = (values: Float64Array): boolean =>
+    !values.some((value) => Math.abs(value) >= SMALLEST_SQUARABLE) && values.some(Boolean);
+  let hasLost = isLost(inputs.data);
+  for (let row = 0; anglesOnly && row < inputs.rows; row++) hasLost ||= isLost(rowOf(inputs, row));
+  if (hasLost) throw new RangeError(`Inputs below ${SMALLEST_SQUARABLE} are too small to multiply. Scale them up.`);
+  return inputs;
+}
+
+/** A list that is empty by default. */
+export function isListOrEmpty<T>(item: Optional<T>): Rule<readonly T[]> {
+  const { expected, accepts } = is.listOf(item);
+  return is.satisfying<readonly T[]>(expected, (list) => accepts(list) || (isList(list) && list.length === 0)).or([]);
 }
 
 /** Views an array as a finite matrix that is symmetric to within single precision, or says why it is not one. */
