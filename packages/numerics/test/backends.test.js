@@ -110,3 +110,25 @@ test('a thin product is the same when taken in slices', () => {
   const [a, b] = [normalMatrix(source, 301, 700), normalMatrix(source, 700, 10)];
   expect(rowsOf(operations.multiply(embed(a), embed(b)))).toAgreeWith(product(a, b), 1e-12);
 });
+
+test.each([
+  [535, 9, 541],
+  [53, 1100, 13],
+  [7, 331, 535],
+])('the portable product of %i × %i × %i spans several blocks', (rows, depth, columns) => {
+  const [a, b, c] = [
+    normalMatrix(source, rows, depth),
+    normalMatrix(source, depth, columns),
+    normalMatrix(source, rows, columns),
+  ];
+  const [expected, square] = [combine(2, product(a, b), 3, c), lowerOf(product(a, transposed(a)), NaN)];
+  for (const flipped of BOTH) {
+    const [into, form] = [embed(c), { scale: 2, keep: 3, transposeA: flipped, transposeB: flipped }];
+    portableBackend.product(into, embed(flip(a, flipped)), embed(flip(b, flipped)), form);
+    expect(rowsOf(into)).toAgreeWith(expected, 1e-13);
+    const lower = embed(square.map((row) => row.map(() => NaN)));
+    portableBackend.rankUpdate(lower, embed(flip(a, flipped)), { ...form, scale: 1, keep: 0 });
+    expect(lowerOf(rowsOf(lower))).toAgreeWith(lowerOf(square), 1e-13);
+    expect(lower.data[1]).toBeNaN();
+  }
+});

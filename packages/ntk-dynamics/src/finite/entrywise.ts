@@ -37,5 +37,5 @@ function multiplyRow(data: Float64Array, to: number, slopes: Float64Array, from:
 /** Multiplies each `perExample` rows by one row of `slopes`, which has the same stride. */
 export function multiplyRows({ data, rows, columns, stride }: Block, slopes: Float64Array, perExample: number): void {
   for (let row = 0; row < rows; row++)
-    multiplyRow(data, row * stride, slopes, Math.floor(row / perExample) * stride, columns);
+    multiplyRow(data, row * stride, slopes, ((row / perExample) | 0) * stride, columns);
 }

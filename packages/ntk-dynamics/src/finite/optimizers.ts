@@ -1,4 +1,14 @@
-import { allocateShared, longAddScaled, rangeOfTile, repeatedTiles, type Task } from '@bochner/numerics';
+import {
+  allocateShared,
+  block,
+  longAddScaled,
+  place,
+  rangeOfTile,
+  repeatedTiles,
+  SimdModule,
+  type Task,
+} from '@bochner/numerics';
+import { binaries } from '../generated/adam.js';
 import type { Pass } from './finite-network.js';
 
 /** Takes one step, given the derivatives of the summed loss in the outputs, and what that sum is multiplied by. */
@@ -6,7 +16,8 @@ export type Optimizer = (pass: Pass, slopes: Float64Array, weight: number) => vo
 
 const ADAM_DECAY = 0.999;
 const ADAM_EPSILON = 1e-8;
-const NS_PER_ADAM_STEP = 3;
+const NS_PER_ADAM_STEP = 2;
+const CACHED_LENGTH = 4096;
 
 const zerosLike = (vectors: Float64Array[]): Float64Array[] => vectors.map(({ length }) => allocateShared(length));
 
@@ -23,13 +34,20 @@ function gradientDescent(moving: Float64Array[], rate: number, momentum = 0): Op
 /** One array of parameters, with its gradient and the running means of that and its square. */
 type Moments = Record<'values' | 'gradient' | 'mean' | 'square', Float64Array>;
 
+const simd = new SimdModule<{ adamStep(...numbers: number[]): void }>(binaries);
+let scratch: Float64Array[] | undefined;
+
 function adamStep({ values, gradient, mean, square }: Moments, from: number, to: number, factors: Float64Array): void {
-  const [forgetting, meanScale, squareScale] = [factors[0], factors[1], factors[2]];
-  for (let i = from; i < to; i++) {
-    const slope = gradient[i];
-    const first = (mean[i] += forgetting * (slope - mean[i]));
-    const second = (square[i] += (1 - ADAM_DECAY) * (slope * slope - square[i]));
-    values[i] -= (meanScale * first) / (Math.sqrt(squareScale * second) + ADAM_EPSILON);
+  const arrays = [values, gradient, mean, square];
+  const rooms = (scratch ??= simd.scratch(...arrays.map(() => CACHED_LENGTH)));
+  for (let start = from; start < to; start += CACHED_LENGTH) {
+    const count = Math.min(CACHED_LENGTH, to - start);
+    const [parts, copies] = [arrays.map((array) => array.subarray(start)), rooms].map((four) =>
+      four.map((data) => block(1, count, data)),
+    );
+    parts.forEach((part, index) => place(part, copies[index]));
+    simd.functions.adamStep(...rooms.map(({ byteOffset }) => byteOffset), count, ...factors);
+    for (const changed of [0, 2, 3]) place(copies[changed], parts[changed]);
   }
 }
 
@@ -52,7 +70,7 @@ function adam(moving: Float64Array[], rate: number, momentum = 0.9): Optimizer {
     mean: means[at],
     square: squares[at],
   }));
-  const factors = allocateShared(3);
+  const factors = allocateShared(5);
   const length = moving.reduce((total, values) => total + values.length, 0);
   const move = repeatedTiles(
     adamTask,
@@ -63,7 +81,13 @@ function adam(moving: Float64Array[], rate: number, momentum = 0.9): Optimizer {
   return (pass, slopes, weight) => {
     pass.addGradient(slopes, gradients, weight, 0);
     steps++;
-    factors.set([1 - momentum, rate / (1 - momentum ** steps), 1 / (1 - ADAM_DECAY ** steps)]);
+    factors.set([
+      1 - momentum,
+      1 - ADAM_DECAY,
+      rate / (1 - momentum ** steps),
+      1 / (1 - ADAM_DECAY ** steps),
+      ADAM_EPSILON,
+    ]);
     move();
   };
 }
