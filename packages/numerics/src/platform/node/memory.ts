@@ -8,13 +8,16 @@ const SPARE_OF_LARGEST = 1.4;
 const SPARE_OF_HEAP = 3;
 // New memory takes no room until it is written, which takes longer than this.
 const SHORTEST_PAUSE_MS = 2;
+const SMALL_BYTES = 1e6;
+const SMALL_ONES_TOGETHER_BYTES = 8e6;
 const HUGE_PAGES_FROM_BYTES = 2 ** 22;
 const MADV_HUGEPAGE = 14;
 const PAGE_BYTES = 4096;
 
-let collector: (() => void) | undefined;
+let collector: ((options?: { type: 'minor' }) => void) | undefined;
 let collectOthers: (() => void) | undefined;
 const uncollected = { bytes: 0, largest: 0, since: -Infinity };
+const small = { bytes: 0, inUseBefore: 0 };
 let spareBytes = SPARE_BYTES;
 
 const counted = new WeakSet<ArrayBufferLike>();
@@ -29,10 +32,22 @@ export function newBytesIn(value: unknown): number {
 }
 
 /** V8 does not count shared memory when it decides to collect garbage, so unused results would pile up. */
-export function collect(): void {
+export function collect(...options: [{ type: 'minor' }?]): void {
   if (!collector) setFlagsFromString('--expose-gc');
   collector ??= runInNewContext('gc') as () => void;
-  collector();
+  collector(...options);
+}
+
+/** Most small arrays are freed by a minor collection, which costs far less. Of them, this counts only what stays. */
+function lastingBytes(bytes: number): number {
+  if (bytes >= SMALL_BYTES) return bytes;
+  small.bytes += bytes;
+  if (small.bytes < SMALL_ONES_TOGETHER_BYTES) return 0;
+  const inUse = process.memoryUsage().arrayBuffers;
+  const stayed = Math.min(small.bytes, Math.max(0, inUse - small.inUseBefore));
+  Object.assign(small, { bytes: 0, inUseBefore: inUse });
+  collect({ type: 'minor' });
+  return stayed;
 }
 
 /** Shared memory is freed once every thread that has seen it has collected, so the workers do when this thread does. */
@@ -64,7 +79,7 @@ function useHugePages(buffer: SharedArrayBuffer): void {
 }
 
 export function allocateShared(length: number): Float64Array {
-  makeRoom(8 * length);
+  makeRoom(lastingBytes(8 * length));
   const buffer = new SharedArrayBuffer(8 * length);
   if (process.platform === 'linux' && buffer.byteLength >= HUGE_PAGES_FROM_BYTES) useHugePages(buffer);
   return new Float64Array(buffer);
