@@ -1,6 +1,6 @@
-import { describe, extent, is, readOptions } from '@bochner/numerics';
+import { describe, is, readOptions } from '@bochner/numerics';
 import { type Activation, type ActivationLayer, defineFamily } from './activation.js';
-import { byQuadrature, bySeries, coefficientsNeeded, deviationsOf, MOST_SERIES_TERMS } from './hermite.js';
+import { byQuadrature, coefficientsNeeded, smoothActivation } from './hermite.js';
 import { byRamps, kinksOf } from './kinks.js';
 import { isListOrEmpty } from '../input-checks.js';
 
@@ -23,20 +23,13 @@ function slopeOf({ at, kinks }: Custom, x: number): number {
 
 function custom(own: Custom): Activation {
   const { at, kinks } = own;
+  const smooth = smoothActivation(at, (x) => slopeOf(own, x));
+  if (kinks.length === 0) return smooth;
   return {
-    at,
-    slopeAt: (x) => slopeOf(own, x),
-    kinks: kinks.length > 0 ? kinks : undefined,
-    mostTerms: MOST_SERIES_TERMS,
-    expectations(variances, scale) {
-      if (kinks.length > 0) return byRamps(at, kinksOf(at, kinks), variances, scale) ?? byQuadrature(variances, scale);
-      const largest = extent(deviationsOf(variances))[1];
-      const needed = coefficientsNeeded(at, largest);
-      if (needed) return bySeries(at, needed, variances, scale);
-      throw new RangeError(
-        `activation: at a variance of ${(largest ** 2).toPrecision(3)} the function is too sharp for its series. Scale the inputs down, or list where it bends in kinks.`,
-      );
-    },
+    ...smooth,
+    kinks,
+    expectations: (variances, scale) =>
+      byRamps(at, kinksOf(at, kinks), variances, scale) ?? byQuadrature(variances, scale),
   };
 }
 

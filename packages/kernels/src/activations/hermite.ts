@@ -1,7 +1,7 @@
 // For a smooth φ, E[φ(u) φ(v)] = Σ hₖ(q₁) hₖ(q₂) ρᵏ, where hₖ(q) are the Hermite coefficients of ξ ↦ φ(√q ξ).
 // They belong to an input and not to a pair, so an entry costs one Horner loop.
-import { block, type Block, checkpoint, multiply, rowOf, sum, tabulate } from '@bochner/numerics';
-import { allocateTerms, closedForm, type Expectations, termIndex } from './activation.js';
+import { block, type Block, checkpoint, extent, multiply, rowOf, sum, tabulate } from '@bochner/numerics';
+import { type Activation, allocateTerms, closedForm, type Expectations, termIndex } from './activation.js';
 
 const MAX_COEFFICIENTS = 4400;
 export const MOST_SERIES_TERMS = MAX_COEFFICIENTS + 1;
@@ -141,4 +141,21 @@ export function bySeries(
 ): Expectations {
   const terms = seriesTerms(deviationsOf(variances), needed, (part) => coefficientsOf(at, part, needed, unit));
   return { formula: 'hermite', parameters: [scale], ...terms };
+}
+
+/** An activation that is known only by its values and slopes. It refuses a variance at which it is too sharp for a series. */
+export function smoothActivation(at: (x: number) => number, slopeAt: (x: number) => number): Activation {
+  return {
+    at,
+    slopeAt,
+    mostTerms: MOST_SERIES_TERMS,
+    expectations(variances, scale) {
+      const [, largest] = extent(deviationsOf(variances));
+      const needed = coefficientsNeeded(at, largest);
+      if (needed) return bySeries(at, needed, variances, scale);
+      throw new RangeError(
+        `activation: at a variance of ${(largest ** 2).toPrecision(3)} the function is too sharp for its series. Scale the inputs down, or list where it bends in kinks.`,
+      );
+    },
+  };
 }
