@@ -18,7 +18,7 @@ export { customRisk, type FunctionInput, risk, Risk } from './function-space/ris
 export { type Ensemble, ensembleFlow, type EnsembleOptions } from './infinite/ensemble.js';
 export { type Flow, type KernelFlowOptions, kernelFlow } from './infinite/kernel-flow.js';
 export { maxLearningRate } from './learning-rate.js';
-export { huber } from './losses/entrywise.js';
+export { huber } from './losses/huber.js';
 export type { LossInput, LossName } from './losses/index.js';
 export type { OwnLoss } from './losses/own.js';
 export type { LossOptions, ProblemOptions, Supervised } from './problem.js';

@@ -1,11 +1,9 @@
 import { is } from '@bochner/numerics';
-import { crossEntropy } from './cross-entropy.js';
-import { huber, logistic, poisson } from './entrywise.js';
+import * as LOSSES from './catalog.js';
 import type { Loss } from './loss.js';
 import { type OwnLoss, ownLoss } from './own.js';
-import { squaredError } from './squared-error.js';
 
-export const LOSSES = { crossEntropy, squaredError, logistic, poisson, huber: huber() };
+export { LOSSES };
 
 /** The losses that are built in. */
 export type LossName = keyof typeof LOSSES;
