@@ -141,23 +141,28 @@ export function pass8(from: usize, to: usize, roots: usize, size: usize, run: us
   }
 }
 
-/** Turns the transform of 2 · `size` real values, taken as `size` complex ones, into bins 0 to `size` of their own. */
-export function untangle(data: usize, roots: usize, size: usize, batch: usize): void {
-  const flip = v128.load(FLIP), conjugate = v128.load(FLIP, 16), half = f64x2.splat(0.5), row = batch << 4;
-  memory.copy(data + size * row, data, row);
-  for (let low = data, high = data + size * row; low <= high; high -= 2 * row, roots += 16) {
+@inline function untangleAt(low: usize, high: usize, real: v128, signed: v128, half: v128, conjugate: v128): void {
+  const a = v128.load(low), b = v128.xor(v128.load(high), conjugate);
+  const even = f64x2.mul(f64x2.add(a, b), half), odd = times(f64x2.sub(a, b), real, signed);
+  v128.store(high, v128.xor(f64x2.sub(even, odd), conjugate));
+  v128.store(low, f64x2.add(even, odd));
+}
+
+@inline function untangleRows(data: usize, roots: usize, size: usize, row: usize, isSingle: bool): void {
+  const flip = v128.load(FLIP), conjugate = v128.load(FLIP, 16), half = f64x2.splat(0.5);
+  for (let low = data, high = data + size * row; low <= high; low += row, high -= row, roots += 16) {
     // The root over 2i.
     const root = f64x2.mul(turn(v128.load(roots), conjugate), half), real = realPart(root), signed = signedImaginary(root, flip);
-    const stop = low + row;
-    do {
-      const a = v128.load(low), b = v128.xor(v128.load(high), conjugate);
-      const even = f64x2.mul(f64x2.add(a, b), half), odd = times(f64x2.sub(a, b), real, signed);
-      v128.store(high, v128.xor(f64x2.sub(even, odd), conjugate));
-      v128.store(low, f64x2.add(even, odd));
-      low += 16;
-      high += 16;
-    } while (low < stop);
+    untangleAt(low, high, real, signed, half, conjugate);
+    if (!isSingle) for (let offset: usize = 16; offset < row; offset += 16) untangleAt(low + offset, high + offset, real, signed, half, conjugate);
   }
+}
+
+/** Turns the transform of 2 · `size` real values, taken as `size` complex ones, into bins 0 to `size` of their own. */
+export function untangle(data: usize, roots: usize, size: usize, batch: usize): void {
+  memory.copy(data + ((size * batch) << 4), data, batch << 4);
+  if (batch === 1) untangleRows(data, roots, size, 16, true);
+  else untangleRows(data, roots, size, batch << 4, false);
 }
 
 /** to ← `length` real values, which `from` holds in pairs, times the conjugate of `chirp`. */

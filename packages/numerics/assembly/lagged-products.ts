@@ -13,20 +13,35 @@ export function subtract(x: usize, count: usize, level: f64): void {
   }
 }
 
-/** sums[k] += Σ x[t] x[t + k] over the first `count` values, an even number, for `lags` lags, a multiple of 8. */
+/** sums[k] += Σ x[t] x[t + k] over the first `count` values, a multiple of 4, for `lags` lags, a multiple of 8. */
 export function accumulate(x: usize, count: usize, sums: usize, lags: usize): void {
   for (let lag: usize = 0; lag < lags << 3; lag += 64) {
     let s0 = f64x2.splat(0), s1 = s0, s2 = s0, s3 = s0, s4 = s0, s5 = s0, s6 = s0, s7 = s0;
-    for (let at = x; at < x + (count << 3); at += 16) {
-      const now = v128.load(at), later = at + lag;
+    // Two steps share most of their loads.
+    for (let at = x, later = x + lag; at < x + (count << 3); at += 32, later += 32) {
+      const now = v128.load(at), next = v128.load(at, 16);
       s0 = multiplyAdd(now, v128.load(later), s0);
       s1 = multiplyAdd(now, v128.load(later, 8), s1);
-      s2 = multiplyAdd(now, v128.load(later, 16), s2);
-      s3 = multiplyAdd(now, v128.load(later, 24), s3);
-      s4 = multiplyAdd(now, v128.load(later, 32), s4);
-      s5 = multiplyAdd(now, v128.load(later, 40), s5);
-      s6 = multiplyAdd(now, v128.load(later, 48), s6);
-      s7 = multiplyAdd(now, v128.load(later, 56), s7);
+      let other = v128.load(later, 16);
+      s2 = multiplyAdd(now, other, s2);
+      s0 = multiplyAdd(next, other, s0);
+      other = v128.load(later, 24);
+      s3 = multiplyAdd(now, other, s3);
+      s1 = multiplyAdd(next, other, s1);
+      other = v128.load(later, 32);
+      s4 = multiplyAdd(now, other, s4);
+      s2 = multiplyAdd(next, other, s2);
+      other = v128.load(later, 40);
+      s5 = multiplyAdd(now, other, s5);
+      s3 = multiplyAdd(next, other, s3);
+      other = v128.load(later, 48);
+      s6 = multiplyAdd(now, other, s6);
+      s4 = multiplyAdd(next, other, s4);
+      other = v128.load(later, 56);
+      s7 = multiplyAdd(now, other, s7);
+      s5 = multiplyAdd(next, other, s5);
+      s6 = multiplyAdd(next, v128.load(later, 64), s6);
+      s7 = multiplyAdd(next, v128.load(later, 72), s7);
     }
     const total = sums + lag;
     addTo(total, s0);

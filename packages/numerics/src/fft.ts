@@ -16,6 +16,8 @@ interface Functions extends Record<`pass${Radix}`, Pass> {
 export const MAX_FFT_LENGTH = 2 ** 24;
 const CACHED_UP_TO = 2 ** 16;
 const CACHED_PLANS = 16;
+// Buffers that lie a power of two apart would evict each other from the cache.
+const STAGGER = 128;
 
 /** The passes that make up a transform of this size, if it has no prime factor above 5. */
 function radicesOf(size: number): Radix[] | undefined {
@@ -69,7 +71,7 @@ export class FftPlan<More = unknown> {
       2 * lastRoot + 2,
       isDirect ? 0 : 2 * length,
       isDirect ? 0 : 2 * size,
-      (2 * size + 2) * batch,
+      (2 * size + 2) * batch + STAGGER,
       (2 * size + 2) * batch,
       ...room,
     );

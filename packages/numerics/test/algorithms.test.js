@@ -1,8 +1,8 @@
-import { mean, quantiles, random, realFft, solveOde, tabulate } from '@bochner/numerics';
+import { laggedProducts, mean, phasor, quantiles, random, realFft, solveOde, tabulate } from '@bochner/numerics';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-test.each([1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 29, 90, 97, 128, 250, 360, 375, 1000])(
+test.each([1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 29, 48, 64, 90, 97, 128, 250, 360, 375, 1000])(
   'the FFT of length %i equals the sum that defines it',
   (length) => {
     const x = random(length).normals(length);
@@ -47,6 +47,51 @@ test('random numbers repeat with their seed and have the right moments', () => {
   expect(Math.abs(mean(normals.map((value) => value ** 2)) - 1)).toBeLessThan(4 * Math.sqrt(2 / count));
   expect(Math.abs(mean(tabulate(count, () => source.gamma(2.5))) - 2.5)).toBeLessThan(4 * Math.sqrt(2.5 / count));
   expect(Math.abs(mean(tabulate(2000, (seed) => random(seed).uniform())) - 0.5)).toBeLessThan(4 / Math.sqrt(12 * 2000));
+});
+
+test('many normal numbers at once are those that come one by one, wherever the stream stands', () => {
+  const [together, singly] = [random(3), random(3)];
+  for (const count of [0, 1, 1, 2, 5, 4096, 2049, 1, 7001]) {
+    expect(together.normals(count)).toAgreeWith(
+      tabulate(count, () => singly.normal()),
+      1e-15,
+    );
+    expect(together.uniform()).toBe(singly.uniform());
+  }
+});
+
+test('every permutation is as likely as any other', () => {
+  const [source, counts] = [random(), new Map()];
+  for (let draw = 0; draw < 24_000; draw++) {
+    const key = source.permutation(4).join('');
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  expect([...counts.keys()].map((key) => [...key].sort().join(''))).toEqual(Array(24).fill('0123'));
+  expect([...counts.values()]).toAgreeWith(Array(24).fill(1000), 4 / Math.sqrt(1000));
+});
+
+test('a phasor is the cosine and the sine, after any number of turns', () => {
+  const [source, pair] = [random(), new Float64Array(2)];
+  for (let draw = 0; draw < 2000; draw++) {
+    const part = Math.round((source.uniform() - 0.5) * 2 ** 24) / 2 ** 24;
+    phasor(part + (draw % 3 ? 0 : -draw * 1e5), pair, 0);
+    expect(pair).toAgreeWith([Math.cos(2 * Math.PI * part), Math.sin(2 * Math.PI * part)], 1e-15);
+  }
+});
+
+test.each([
+  [1, 3],
+  [7, 7],
+  [2049, 9],
+  [4103, 41],
+  [701, 700],
+  [350, 900],
+])('the lagged products of %i values to lag %i equal their sums', (length, lags) => {
+  const x = random(length).normals(length);
+  const expected = tabulate(lags + 1, (lag) =>
+    x.subarray(lag).reduce((total, value, t) => total + (value - 3) * (x[t] - 3), 0),
+  );
+  expect(laggedProducts(x, lags, 3)).toAgreeWith(expected, 1e-13);
 });
 
 function solve(derivative, initial, times) {

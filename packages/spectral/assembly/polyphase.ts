@@ -44,3 +44,46 @@ export function interpolate(table: usize, phases: i32, reach: i32, values: usize
     store<f64>(to + (index << 3), mix === 0 ? value : value + mix * (meanAbout(row + rowBytes, reach, values, length, centre) - value));
   }
 }
+
+@inline function withShared(total: v128, weight: v128, values: usize, levels: v128): v128 {
+  return multiplyAdd(weight, f64x2.sub(v128.load(values), levels), total);
+}
+
+@inline function finish(to: usize, total: v128, weight: f64, last: usize, levels: v128): void {
+  const level = f64x2.extract_lane(levels, 0);
+  store<f64>(to, level + (lanesTotal(total) + weight * (load<f64>(last) - level)));
+}
+
+/**
+ * The same for 4 · `count` values far from the ends, where `start` and `step` are whole and `count` is a multiple of
+ * `phases`. Values that lie `count` apart then share their weights.
+ */
+export function interpolateInFours(table: usize, phases: i32, reach: i32, values: usize, start: i32, step: i32, count: i32, to: usize): void {
+  const rowBytes = (2 * reach + 1) << 3, apart = ((count / phases) * step) << 3, middle = reach << 3, quarter = count << 3;
+  const skip = (step / phases) << 3, advance = step % phases;
+  let first = values + ((start / phases) << 3) - middle, phase = start % phases;
+  for (const end = to + quarter; to < end; to += 8) {
+    const levelA = v128.load64_splat(first + middle), levelB = v128.load64_splat(first + middle + apart);
+    const levelC = v128.load64_splat(first + middle + 2 * apart), levelD = v128.load64_splat(first + middle + 3 * apart);
+    let a = f64x2.splat(0), b = a, c = a, d = a, at = first, weights = table + phase * rowBytes;
+    const stop = first + 2 * middle;
+    do {
+      const weight = v128.load(weights);
+      a = withShared(a, weight, at, levelA);
+      b = withShared(b, weight, at + apart, levelB);
+      c = withShared(c, weight, at + 2 * apart, levelC);
+      d = withShared(d, weight, at + 3 * apart, levelD);
+      weights += 16;
+      at += 16;
+    } while (at < stop);
+    const weight = load<f64>(weights);
+    finish(to, a, weight, at, levelA);
+    finish(to + quarter, b, weight, at + apart, levelB);
+    finish(to + 2 * quarter, c, weight, at + 2 * apart, levelC);
+    finish(to + 3 * quarter, d, weight, at + 3 * apart, levelD);
+    phase += advance;
+    const carry = <i32>(phase >= phases);
+    first += skip + (carry << 3);
+    phase -= carry * phases;
+  }
+}

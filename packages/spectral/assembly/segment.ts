@@ -25,6 +25,10 @@ export * from '../../numerics/assembly/fft';
   return (6 * total) / (n * (n * n - 1));
 }
 
+@inline function taperAt(to: usize, samples: usize, taper: usize, trend: v128): void {
+  v128.store(to, f64x2.mul(f64x2.sub(v128.load(samples), trend), v128.load(taper)));
+}
+
 /**
  * Lays out `count` segments of `length` samples, `step` apart, as the transforms' input: less a polynomial of `terms`
  * terms, and tapered. The taper is followed by a zero.
@@ -34,23 +38,36 @@ export function frame(samples: usize, step: usize, count: usize, length: usize, 
   for (const end = input + row; input < end; input += 16, samples += step << 3) {
     const slope = terms > 1 ? slopeOf(samples, length) : 0, start = terms > 0 ? meanOf(samples, length) - (slope * <f64>(length - 1)) / 2 : 0;
     const level = f64x2.splat(start), slopes = f64x2.splat(slope), two = f64x2.splat(2);
-    let indices = f64x2(0, 1);
-    for (let offset: usize = 0, to = input; offset < bytes; offset += 16, to += row) {
-      v128.store(to, f64x2.mul(f64x2.sub(v128.load(samples + offset), multiplyAdd(slopes, indices, level)), v128.load(taper + offset)));
-      indices = f64x2.add(indices, two);
+    let offset: usize = 0, to = input;
+    // A loop this short spends most of its time on itself, unless it is unrolled.
+    for (; slope === 0 && offset + 64 <= bytes; offset += 64, to += row << 2) {
+      taperAt(to, samples + offset, taper + offset, level);
+      taperAt(to + row, samples + offset + 16, taper + offset + 16, level);
+      taperAt(to + row * 2, samples + offset + 32, taper + offset + 32, level);
+      taperAt(to + row * 3, samples + offset + 48, taper + offset + 48, level);
     }
+    for (let indices = f64x2(0, 1); offset < bytes; offset += 16, to += row, indices = f64x2.add(indices, two))
+      taperAt(to, samples + offset, taper + offset, multiplyAdd(slopes, indices, level));
   }
 }
 
-/** sums[k] += |X[k]|² for each of `count` transforms. */
+@inline function withSquare(total: v128, at: usize): v128 {
+  const z = v128.load(at);
+  return multiplyAdd(z, z, total);
+}
+
+/** sums[k] += |X[k]|² for each of `count` transforms. It takes two bins at a time, and so may write one past the last. */
 export function addSquares(sums: usize, transforms: usize, bins: usize, count: usize): void {
-  for (const end = sums + (bins << 3); sums < end; sums += 8) {
-    let total = f64x2.splat(0);
-    for (const stop = transforms + (count << 4); transforms < stop; transforms += 16) {
-      const z = v128.load(transforms);
-      total = multiplyAdd(z, z, total);
-    }
-    store<f64>(sums, load<f64>(sums) + lanesTotal(total));
+  const row = count << 4;
+  for (const end = sums + (bins << 3); sums < end; sums += 16, transforms += row) {
+    let first = f64x2.splat(0), second = first;
+    const stop = transforms + row, next = select<usize>(row, 0, sums + 8 < end);
+    do {
+      first = withSquare(first, transforms);
+      second = withSquare(second, transforms + next);
+      transforms += 16;
+    } while (transforms < stop);
+    v128.store(sums, f64x2.add(v128.load(sums), f64x2.add(f64x2.shuffle(first, second, 0, 2), f64x2.shuffle(first, second, 1, 3))));
   }
 }
 
@@ -65,5 +82,17 @@ export function addProducts(real: usize, imaginary: usize, first: usize, second:
     }
     store<f64>(real, load<f64>(real) + lanesTotal(straight));
     store<f64>(imaginary, load<f64>(imaginary) + (f64x2.extract_lane(crossed, 0) - f64x2.extract_lane(crossed, 1)));
+  }
+}
+
+/** Writes factors[k] · |X[k]|² for each of `count` transforms side by side, in rows that lie `stride` apart. */
+export function writeSquares(to: usize, stride: usize, transforms: usize, factors: usize, bins: usize, count: usize): void {
+  for (const end = factors + (bins << 3); factors < end; factors += 8, to += stride << 3, transforms += count << 4) {
+    const factor = v128.load64_splat(factors);
+    for (let offset: usize = 0; offset < count << 3; offset += 16) {
+      const first = v128.load(transforms + (offset << 1)), second = v128.load(transforms + (offset << 1), 16);
+      const real = f64x2.shuffle(first, second, 0, 2), imaginary = f64x2.shuffle(first, second, 1, 3);
+      v128.store(to + offset, f64x2.mul(factor, multiplyAdd(real, real, f64x2.mul(imaginary, imaginary))));
+    }
   }
 }

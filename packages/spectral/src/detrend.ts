@@ -1,7 +1,9 @@
 import { allocate, mean } from '@bochner/numerics';
-import { countMissing } from './series.js';
+import { countMissing, hasGaps } from './series.js';
 
+/** In the order of the number of terms that each removes. */
 export const DETRENDS = ['none', 'constant', 'linear'] as const;
+/** What is taken off a series first: nothing, its mean, or its least-squares line. */
 export type Detrend = (typeof DETRENDS)[number];
 
 /** The line `level + slope · index`. */
@@ -10,30 +12,40 @@ export interface Trend {
   slope: number;
 }
 
+/** The number of the samples that are not missing, the mean of their indices, and those indices' sum of squares about it. */
+export function timesPresent(values: Float64Array): { count: number; middle: number; spread: number } {
+  const { length } = values;
+  const centre = (length - 1) / 2;
+  let [count, total, squares] = [length, 0, (length * (length * length - 1)) / 12];
+  if (hasGaps(values)) {
+    [count, squares] = [0, 0];
+    for (let i = 0; i < length; i++) {
+      if (Number.isNaN(values[i])) continue;
+      count++;
+      total += i - centre;
+      squares += (i - centre) * (i - centre);
+    }
+  }
+  return { count, middle: centre + total / count, spread: squares - (total * total) / count };
+}
+
+function meanPresent(values: Float64Array): number {
+  const plain = mean(values);
+  if (!Number.isNaN(plain)) return plain;
+  let total = 0;
+  for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) total += values[i];
+  return total / (values.length - countMissing(values));
+}
+
 /** The least-squares trend of the samples that are not missing. */
 export function fitTrend(values: Float64Array, detrend: Detrend): Trend {
-  if (detrend === 'none') return { level: 0, slope: 0 };
-  const plain = detrend === 'constant' ? mean(values) : NaN;
-  if (!Number.isNaN(plain)) return { level: plain, slope: 0 };
-  let count = 0;
-  let total = 0;
-  let indexTotal = 0;
-  for (let i = 0; i < values.length; i++) {
-    if (Number.isNaN(values[i])) continue;
-    count++;
-    total += values[i];
-    indexTotal += i;
-  }
-  const [average, middle] = [total / count, indexTotal / count];
-  if (detrend === 'constant' || count < 2) return { level: average, slope: 0 };
+  const average = detrend === 'none' ? 0 : meanPresent(values);
+  if (detrend !== 'linear') return { level: average, slope: 0 };
+  const { count, middle, spread } = timesPresent(values);
   let covariance = 0;
-  let spread = 0;
-  for (let i = 0; i < values.length; i++) {
-    if (Number.isNaN(values[i])) continue;
-    covariance += (i - middle) * (values[i] - average);
-    spread += (i - middle) * (i - middle);
-  }
-  const slope = covariance / spread;
+  for (let i = 0; i < values.length; i++)
+    if (!Number.isNaN(values[i])) covariance += (i - middle) * (values[i] - average);
+  const slope = count > 1 ? covariance / spread : 0;
   return { level: average - slope * middle, slope };
 }
 

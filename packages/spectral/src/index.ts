@@ -5,4 +5,3 @@ export { TooManyGaps } from './bayesian/observations.js';
 
 // For figures.
 export { bandsOf, cellPowersOf, drawnSpectraOf } from './posterior/ensemble.js';
-export type { SeriesPrediction as Prediction } from './posterior/predictive.js';

@@ -2,12 +2,16 @@ const SHORTEST_RUN = 50;
 // A coarse or saturated sensor stands still in the middle too.
 const TIMES_LONGER = 4;
 
-/** The most equal samples in a row. */
-export function longestRun(values: Float64Array): number {
-  let longest = 1;
-  for (let i = 1, run = 1; i < values.length; i++)
-    longest = Math.max(longest, (run = values[i] === values[i - 1] ? run + 1 : 1));
-  return longest;
+/** Whether `length` samples in a row are equal, for a length of 2 or more. Any such run holds a pair that is probed. */
+export function hasRun(values: Float64Array, length: number): boolean {
+  for (let probe = length - 1; probe < values.length; probe += length - 1) {
+    if (values[probe] !== values[probe - 1]) continue;
+    let [first, last] = [probe - 1, probe];
+    while (first > 0 && values[first - 1] === values[probe]) first--;
+    while (last - first < length && values[last + 1] === values[probe]) last++;
+    if (last - first + 1 >= length) return true;
+  }
+  return false;
 }
 
 /** How many samples at each end are padding: long constant runs, unlike any between them. */
@@ -25,6 +29,7 @@ export function paddingOf(values: Float64Array): [before: number, after: number]
   };
   const [before, after] = [runsFrom(0, 1), runsFrom(values.length - 1, -1)];
   const rest = values.subarray(before, values.length - after);
-  const isPadded = before + after > 0 && rest.length > SHORTEST_RUN && shortest > TIMES_LONGER * longestRun(rest);
+  const isPadded =
+    before + after > 0 && rest.length > SHORTEST_RUN && !hasRun(rest, Math.ceil(shortest / TIMES_LONGER));
   return isPadded ? [before, after] : [0, 0];
 }

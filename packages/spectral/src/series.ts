@@ -1,4 +1,15 @@
-import { type ArrayInput, copyOf, dot, extent, is, readOptions, type Result, sum, toVector } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  copyOf,
+  dot,
+  extent,
+  is,
+  longDot,
+  readOptions,
+  type Result,
+  sum,
+  toVector,
+} from '@bochner/numerics';
 
 /** The units of a series, from which those of frequency, period and power follow. */
 export interface Units {
@@ -6,6 +17,7 @@ export interface Units {
   value?: string;
 }
 
+/** The clock and the labels of a series. */
 export interface SeriesOptions {
   /** Samples per unit of time. Default 1. */
   fs?: number;
@@ -15,13 +27,16 @@ export interface SeriesOptions {
   timeUnit?: string;
   /** The unit of the values, such as 'ppm'. */
   unit?: string;
+  /** What figures call it. */
   name?: string;
 }
 
+/** Evenly spaced samples, in which NaN marks a gap. The largest must lie between 1e-100 and 1e100 in size, unless all are 0. */
 export type SeriesInput = Series | ArrayInput;
 
 // Within these limits, no square, sum of squares or density overflows or vanishes.
 const [SMALLEST, LARGEST] = [1e-100, 1e100];
+const WORTH_LOADING_BLAS = 2 ** 16;
 export const isRate = is.numberThat('a positive number from 1e-30 to 1e30', (fs) => fs >= 1e-30 && fs <= 1e30);
 
 const RULES = { fs: isRate.or(1), start: is.number.or(0), timeUnit: is.text, unit: is.text, name: is.text };
@@ -31,8 +46,11 @@ export class Series implements Result<'series'> {
   readonly kind = 'series';
   readonly version = 1;
   readonly warnings: readonly string[];
+  /** The samples. */
   readonly values: Float64Array;
+  /** Samples per unit of time. */
   readonly fs: number;
+  /** The time of the first sample. */
   readonly start: number;
   readonly timeUnit?: string;
   readonly unit?: string;
@@ -42,6 +60,7 @@ export class Series implements Result<'series'> {
   /** The standard errors of uneven samples, if the file has them. */
   declare readonly errors?: Float64Array;
 
+  /** @internal */
   constructor(
     values: Float64Array,
     options: SeriesOptions = {},
@@ -77,7 +96,7 @@ export class Series implements Result<'series'> {
     }
     const span = times ? times[last] - times[first] : 0;
     return new Series(
-      copyOf(this.values.subarray(first, last + 1)),
+      this.values.slice(first, last + 1),
       {
         ...this,
         start: times?.[first] ?? this.start + first / this.fs,
@@ -128,7 +147,7 @@ export function inspectSeries(
   const { values } = source;
   if (values.length < 2) throw new RangeError(`${caller}: expected at least 2 samples, got ${values.length}.`);
   // For the usual series, this one pass settles everything.
-  const squares = dot(values, values);
+  const squares = (values.length < WORTH_LOADING_BLAS ? dot : longDot)(values, values);
   if (!(squares > values.length * SMALLEST ** 2 && squares < LARGEST ** 2)) requireSquarable(caller, values);
   return { source, isComplete: !Number.isNaN(squares) };
 }

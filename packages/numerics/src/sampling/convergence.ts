@@ -6,6 +6,7 @@ import { laggedProducts } from '../statistics/lagged-products.js';
 import { normalQuantile } from '../special.js';
 import { quantiles } from '../statistics/quantiles.js';
 
+/** R-hat, the effective sample sizes and the Monte Carlo standard errors of one parameter, as ArviZ defines them. */
 export interface Convergence {
   /** Rank-normalised: the larger of the bulk's and the tails'. */
   rhat: number;

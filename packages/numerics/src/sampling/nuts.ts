@@ -4,12 +4,13 @@ import { NDArray } from '../arrays/ndarray.js';
 import { block, rowOf } from '../linalg/block.js';
 import { transpose } from '../linalg/transpose.js';
 import type { Differentiable } from '../optimize.js';
-import { is, readOptions } from '../options.js';
+import { describe, is, readOptions } from '../options.js';
 import { random } from '../random.js';
 import { type Result, resultOf } from '../result.js';
 import { sampleChain, type Target, type Tuning } from './chain.js';
 import { type Convergence, convergence } from './convergence.js';
 
+/** The options of the No-U-Turn sampler. */
 export interface SamplerOptions {
   /** Over all chains together. Default 4,000. */
   draws?: number;
@@ -19,6 +20,7 @@ export interface SamplerOptions {
   warmup?: number;
   /** Raise it against divergences. Default 0.85. */
   targetAcceptance?: number;
+  /** Default 0. */
   seed?: number;
 }
 
@@ -30,6 +32,7 @@ export const SAMPLER_RULES = {
   seed: is.seed,
 };
 
+/** The worst figures over all parameters, and those of each. R-hat should be at most 1.01, with no divergences. */
 export interface Diagnostics {
   maxRhat: number;
   minEssBulk: number;
@@ -108,9 +111,25 @@ export function judgeRun({ chains, length, trouble }: Run, draws: Float64Array, 
   return { ...resultOf('chains', warnings), draws: new NDArray(draws, [chains, length, names.length]), diagnostics };
 }
 
+// The metric is a dense matrix, and each step multiplies by it twice.
+const MAX_PARAMETERS = 2000;
+
+function requireGradient(logDensity: Differentiable, initial: Float64Array): void {
+  const gradient = new Float64Array(initial.length).fill(NaN);
+  const value = logDensity(initial.slice(), gradient);
+  if (!Number.isFinite(value))
+    throw new RangeError(
+      `nuts: the sampler cannot start, since the log density at the initial point is ${describe(value)}.`,
+    );
+  const unset = gradient.findIndex((slope) => !Number.isFinite(slope));
+  if (unset >= 0)
+    throw new RangeError(`nuts: logDensity(position, gradient) must set gradient[${unset}] to a finite number.`);
+}
+
 /**
  * Samples any density by the multinomial No-U-Turn sampler, adapting its step and a dense metric.
- * `logDensity(position, gradient)` returns the log density up to a constant, and writes its gradient.
+ * `logDensity(position, gradient)` returns the log density up to a constant, and writes every entry of its gradient.
+ * `initial` is a point of high density, with at most 2,000 parameters. Transform any that have bounds.
  */
 export function nuts(
   logDensity: Differentiable,
@@ -125,7 +144,12 @@ export function nuts(
     initial: is.any<ArrayInput>('a starting point').needed(),
     names: is.listOf(is.text),
   });
+  if (typeof logDensity !== 'function')
+    throw new TypeError(`nuts: expected a function that gives the log density, got ${describe(logDensity)}.`);
   const initial = toFiniteVector('nuts: initial', given).slice();
+  if (initial.length > MAX_PARAMETERS)
+    throw new RangeError(`nuts: the limit is ${MAX_PARAMETERS} parameters, got ${initial.length}.`);
+  requireGradient(logDensity, initial);
   if (names && names.length !== initial.length)
     throw new RangeError(`nuts: expected ${initial.length} names, got ${names.length}.`);
   const run = createRun(settings, initial.length);

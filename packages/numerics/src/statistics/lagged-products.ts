@@ -35,9 +35,9 @@ export function laggedProducts(x: Float64Array, maxLag: number, level = 0): Floa
     const part = x.subarray(start, start + window.length);
     window.set(part);
     if (level !== 0) simd.functions.subtract(window.byteOffset, part.length, level);
-    if (part.length < window.length) window.fill(0, part.length, part.length + lags + 1);
+    if (part.length < window.length) window.fill(0, part.length, part.length + lags + 3);
     const count = Math.min(CHUNK, part.length);
-    simd.functions.accumulate(window.byteOffset, count + (count % 2), sums.byteOffset, lags);
+    simd.functions.accumulate(window.byteOffset, 4 * Math.ceil(count / 4), sums.byteOffset, lags);
   }
   return sums.slice(0, maxLag + 1);
 }

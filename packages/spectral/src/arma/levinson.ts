@@ -25,9 +25,13 @@ export function toPartials(coefficients: Float64Array): Float64Array | undefined
   for (let order = work.length - 1; order >= 0; order--) {
     const partial = work[order];
     if (!(Math.abs(partial) < 1)) return undefined;
-    extend(work, order, -partial);
-    for (let k = 0; k < order; k++) work[k] /= 1 - partial * partial;
-    work[order] = partial;
+    const scale = 1 / (1 - partial * partial);
+    for (let low = 0, high = order - 1; low <= high; low++, high--) {
+      const a = work[low];
+      const b = work[high];
+      work[low] = (a + partial * b) * scale;
+      work[high] = (b + partial * a) * scale;
+    }
   }
   return work;
 }
@@ -42,13 +46,20 @@ export function predictAt(coefficients: Float64Array, order: number, values: Flo
 /** Turns innovations into the autoregression, in place from `from` on: xₜ ← scale · xₜ + Σ coefficients[k] · xₜ₋₁₋ₖ. */
 export function autoregress(x: Float64Array, coefficients: Float64Array, from: number, scale = 1): void {
   const order = coefficients.length;
-  const nearest = order > 0 ? coefficients[0] : 0;
-  // The latest value is added last, and from a register, so that each step waits for little.
-  for (let t = from, latest = t > 0 ? x[t - 1] : 0; t < x.length; t++) {
-    if ((t & 0xfff) === 0xfff) checkpoint();
-    let total = scale * x[t];
-    for (let k = Math.min(order, t) - 1; k > 0; k--) total += coefficients[k] * x[t - 1 - k];
-    x[t] = latest = total + nearest * latest;
+  const first = order > 0 ? coefficients[0] : 0;
+  const second = order > 1 ? coefficients[1] : 0;
+  // The two latest values come from registers, and the latest last, so that each step waits for little.
+  let latest = from > 0 ? x[from - 1] : 0;
+  let before = from > 1 ? x[from - 2] : 0;
+  for (let t = from; t < x.length;) {
+    checkpoint();
+    for (const end = Math.min(x.length, t + 4096); t < end; t++) {
+      let total = scale * x[t];
+      if (order > 2) for (let k = Math.min(order, t) - 1; k > 1; k--) total += coefficients[k] * x[t - 1 - k];
+      total += second * before;
+      before = latest;
+      x[t] = latest = total + first * latest;
+    }
   }
 }
 
@@ -65,6 +76,12 @@ export function solveYuleWalker(autocovariance: Float64Array): { partials: Float
   return { partials, variance };
 }
 
+const STRETCH = 1024;
+
+function isNotNegligible(value: number): boolean {
+  return Math.abs(value) > 1e-290;
+}
+
 /** The autocovariances, to `maxLag`, of the ARMA process with these partials of its AR part and unit noise. */
 export function armaAutocovariance(partials: Float64Array, ma: Float64Array, maxLag: number): Float64Array {
   const plain = new Float64Array(maxLag + ma.length + 1);
@@ -75,14 +92,23 @@ export function armaAutocovariance(partials: Float64Array, ma: Float64Array, max
     extend(coefficients, lag - 1, partials[lag - 1]);
     variance *= 1 - partials[lag - 1] ** 2;
   }
-  autoregress(plain, coefficients, partials.length + 1);
+  // Once it has died away, the rest stays zero.
+  let end = partials.length + 1;
+  for (
+    ;
+    end + STRETCH < plain.length && plain.subarray(end - partials.length, end).some(isNotNegligible);
+    end += STRETCH
+  )
+    autoregress(plain.subarray(0, end + STRETCH), coefficients, end);
+  if (end < plain.length && end + STRETCH >= plain.length) autoregress(plain, coefficients, end);
+  const last = Math.min(maxLag, end + STRETCH + ma.length);
   const result = new Float64Array(maxLag + 1);
   for (let shift = 0; shift <= ma.length; shift++) {
     checkpoint();
     let weight = shift === 0 ? 1 : ma[shift - 1];
     for (let k = shift; k < ma.length; k++) weight += ma[k] * ma[k - shift];
     if (shift === 0) weight /= 2;
-    for (let lag = 0; lag <= maxLag; lag++) result[lag] += weight * (plain[Math.abs(lag - shift)] + plain[lag + shift]);
+    for (let lag = 0; lag <= last; lag++) result[lag] += weight * (plain[Math.abs(lag - shift)] + plain[lag + shift]);
   }
   return result;
 }

@@ -15,6 +15,7 @@ import { isRate, Series, type SeriesInput, toSeries } from '../series.js';
 import { type Spectrum, spectrumOf } from '../spectrum.js';
 import { armaAutocovariance, autoregress, extend, predictAt, toPartials } from './levinson.js';
 import { innovations } from './likelihood.js';
+import { movingAverage } from './moving-average.js';
 
 // The Kalman filter holds a square matrix of this size, and updates it at each sample.
 const MAX_FILTER_ORDER = 1000;
@@ -30,14 +31,6 @@ function squaredGain(coefficients: Float64Array, sign: number, x: number, y: num
     imaginary = shifted * y + imaginary * x;
   }
   return (1 + real) * (1 + real) + imaginary * imaginary;
-}
-
-/** xₜ ← level + xₜ + Σ ma[k] · xₜ₋₁₋ₖ, in place wherever there are enough earlier values. */
-function applyMovingAverage(x: Float64Array, ma: Float64Array, level: number): void {
-  for (let t = x.length - 1; t >= ma.length; t--) {
-    if ((t & 0xfff) === 0xfff) checkpoint();
-    x[t] += level + predictAt(ma, ma.length, x, t);
-  }
 }
 
 export interface ArmaFields {
@@ -71,6 +64,7 @@ export class ArmaModel implements Result<'armaModel'>, ArmaFields {
   declare readonly name?: string;
   declare readonly warnings: readonly string[];
 
+  /** @internal */
   constructor(fields: ArmaFields) {
     Object.assign(this, fields);
   }
@@ -126,7 +120,7 @@ export class ArmaModel implements Result<'armaModel'>, ArmaFields {
       seed: is.seed,
     });
     const partials = this.#partials('simulate');
-    const { ma } = this;
+    const { ma, mean } = this;
     const x = random(seed).normals(length + ma.length);
     const coefficients = new Float64Array(partials.length);
     let deviation = Math.sqrt(partials.reduce((total, partial) => total / (1 - partial * partial), this.variance));
@@ -138,8 +132,9 @@ export class ArmaModel implements Result<'armaModel'>, ArmaFields {
       deviation *= Math.sqrt(1 - partials[t] ** 2);
     }
     autoregress(x, coefficients, start, deviation);
-    applyMovingAverage(x, ma, this.mean);
-    return new Series(x.subarray(ma.length), this);
+    const values = ma.length > 0 ? movingAverage(x, ma, 1, x) : x;
+    if (mean !== 0) for (let t = 0; t < length; t++) values[t] += mean;
+    return new Series(values, this);
   }
 }
 

@@ -1,5 +1,5 @@
 // Averaging over priors and orders, each weighed by its evidence.
-import { extent, type Random, rowOf, rowsOf, sum, withProgress } from '@bochner/numerics';
+import { type Random, rowOf, rowsOf, sum, withProgress } from '@bochner/numerics';
 import { type ArDraws, type ConjugateFit, drawConjugate, logEvidences } from './conjugate.js';
 import type { LagRegression } from './lags.js';
 
@@ -23,32 +23,40 @@ export interface Average {
 }
 
 /** The log of the prior times the evidence, at each order. */
-export function logWeights(candidate: Candidate, regression: LagRegression): Float64Array {
+function logWeights(candidate: Candidate, regression: LagRegression): Float64Array {
   const fit = candidate.fit(regression);
   if (!fit) return new Float64Array(0);
-  return logEvidences(fit).map((value, order) =>
-    order === (candidate.order ?? order) ? value + candidate.logPrior : -Infinity,
-  );
+  const logs = logEvidences(fit);
+  for (let order = 0; order < logs.length; order++)
+    logs[order] = order === (candidate.order ?? order) ? logs[order] + candidate.logPrior : -Infinity;
+  return logs;
 }
 
-export function logSum(logs: Float64Array): number {
-  const [, best] = extent(logs);
-  return best === -Infinity ? best : best + Math.log(sum(logs.map((value) => Math.exp(value - best))));
+/** Turns lists of logarithms into shares of their grand total, in place, and gives that total's logarithm. */
+export function toShares(lists: Float64Array[]): number {
+  let best = -Infinity;
+  for (const logs of lists) for (let i = 0; i < logs.length; i++) if (logs[i] > best) best = logs[i];
+  if (best === -Infinity) return best;
+  let total = 0;
+  for (const logs of lists) for (let i = 0; i < logs.length; i++) total += logs[i] = Math.exp(logs[i] - best);
+  for (const shares of lists) for (let i = 0; i < shares.length; i++) shares[i] /= total;
+  return best + Math.log(total);
+}
+
+/** The log of a candidate's prior times its evidence, over all orders. */
+export function logWeight(candidate: Candidate, regression: LagRegression): number {
+  return toShares([logWeights(candidate, regression)]);
 }
 
 export function weigh(candidates: readonly Candidate[], regression: LagRegression): Average {
-  const logs = withProgress('Weighing models', (report) =>
+  const probabilities = withProgress('Weighing models', (report) =>
     candidates.map((candidate, index) => {
-      report(index / candidates.length);
+      if (index % 16 === 0 || !candidate.structure) report(index / candidates.length);
       return logWeights(candidate, regression);
     }),
   );
-  const total = logSum(Float64Array.from(logs, logSum));
-  return {
-    regression,
-    candidates,
-    probabilities: logs.map((values) => values.map((value) => Math.exp(value - total))),
-  };
+  toShares(probabilities);
+  return { regression, candidates, probabilities };
 }
 
 const NEGLIGIBLE = 1e-9;
@@ -80,12 +88,12 @@ export function drawAverage({ regression, candidates, probabilities }: Average, 
   // The start keeps clear of 0 and 1, so that rounding in the running total cannot change the number of draws.
   let due = 0.001 + 0.998 * source.uniform();
   let made = 0;
-  const total = sum(Float64Array.from(probabilities, sum));
+  const total = probabilities.reduce((all, own) => all + sum(own), 0);
   candidates.forEach((candidate, index) => {
     const orders: number[] = [];
-    probabilities[index].forEach((probability, order) => {
-      for (due += (into.coefficients.rows * probability) / total; due >= 1; due--) orders.push(order);
-    });
+    const own = probabilities[index];
+    for (let order = 0; order < own.length; order++)
+      for (due += (into.coefficients.rows * own[order]) / total; due >= 1; due--) orders.push(order);
     if (orders.length === 0) return;
     const coefficients = rowsOf(into.coefficients, made, orders.length);
     drawConjugate(candidate.fit(regression)!, orders, source, { coefficients, variance: into.variance.subarray(made) });

@@ -6,7 +6,7 @@ import { hasGaps, type SeriesInput } from '../series.js';
 import { closedFormOf } from './closed-form.js';
 import { fitStably } from './conjugate.js';
 import { defaultFamily, fixedOrderFamily, singleModelFamily } from './families.js';
-import { drawFamily } from './gibbs.js';
+import { drawFamily, type FamilyDraws } from './gibbs.js';
 import { searchGrid } from './grid-search.js';
 import { lagRegression } from './lags.js';
 import {
@@ -16,8 +16,9 @@ import {
   observe,
   requireSamples,
 } from './observations.js';
-import { type ArPrior, explicitPrior } from './priors.js';
+import { type ArPrior, explicitPrior, isMagnitude } from './priors.js';
 
+/** The options of `bayesianAr`. */
 export interface BayesianArOptions extends ObservationOptions, SamplerOptions {
   /** The number of lags. Default: all orders, weighed by their evidence; for NUTS, the lowest of the likely ones. */
   order?: number;
@@ -46,6 +47,17 @@ const RULES = {
 
 type Settings = ReturnType<typeof readOptions<typeof RULES>>;
 
+function resolutionWarnings({ coefficients: { columns }, piledUp, unresolved }: FamilyDraws, fs: number): string[] {
+  if (unresolved) {
+    const periods = unresolved.map((cycles) => Number((1 / (cycles * fs)).toPrecision(3))).join(' and ');
+    return [
+      `The periodogram has lines at the periods ${periods}, which the ${columns} lags that are allowed may merge into one peak. To part slow cycles, resample to a lower rate first.`,
+    ];
+  }
+  const capped = `The data ask for more than the ${columns} lags that are allowed, as pure tones and short series do. Close peaks may be merged.`;
+  return piledUp ? [capped] : [];
+}
+
 function inClosedForm(observations: Observations, { order, prior, draws: count, seed }: Settings): Posterior {
   const { stretches, scale } = observations;
   const gridSearch = prior === 'gridSearch' ? searchGrid(stretches, order!) : undefined;
@@ -55,8 +67,8 @@ function inClosedForm(observations: Observations, { order, prior, draws: count, 
     : order
       ? fixedOrderFamily(order)
       : defaultFamily(observations);
-  const { coefficients, variance, orderProbabilities, piledUp } = drawFamily(stretches, family, count, random(seed));
-  const capped = `The data ask for more than the ${coefficients.columns} lags that are allowed, as pure tones and short series do. Close peaks may be merged.`;
+  const drawn = drawFamily(stretches, family, count, random(seed));
+  const { coefficients, variance, orderProbabilities } = drawn;
   return posteriorOf(observations, {
     method: 'Posterior',
     draws: {
@@ -69,7 +81,7 @@ function inClosedForm(observations: Observations, { order, prior, draws: count, 
         ? closedFormOf(fitStably(lagRegression(stretches, order!), conjugate))
         : undefined,
     gridSearch,
-    warnings: piledUp && !order ? [capped] : [],
+    warnings: order ? [] : resolutionWarnings(drawn, observations.sources[0].series.fs),
   });
 }
 
@@ -84,7 +96,7 @@ function likelyOrder(observations: Observations, seed: number): number {
 function byNuts(observations: Observations, settings: Settings): Posterior {
   const { stationary, draws, chains, warmup, targetAcceptance, seed } = settings;
   const { order = likelyOrder(observations, seed) } = settings;
-  const rules = { coefficientStd: is.positive.or(1), varianceScale: is.positive.or(1) };
+  const rules = { coefficientStd: isMagnitude.or(1), varianceScale: isMagnitude.or(1) };
   const prior = stationary
     ? undefined
     : readOptions("bayesianAr: the prior of the method 'nuts'", settings.prior ?? {}, rules);

@@ -5,6 +5,7 @@ import { type Posterior, posteriorOf } from '../posterior/posterior.js';
 import type { SeriesInput } from '../series.js';
 import { OBSERVATION_RULES, type ObservationOptions, observe, requireSamples } from './observations.js';
 
+/** The options of `bayesianArma`. */
 export interface BayesianArmaOptions extends ObservationOptions, SamplerOptions {
   /** The AR and the MA order. Default: the pair, each up to 3, with the best BIC. */
   order?: readonly [number, number];

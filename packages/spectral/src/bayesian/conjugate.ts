@@ -4,7 +4,6 @@ import {
   type Block,
   checkpoint,
   cholesky,
-  copyBlock,
   type Random,
   rowOf,
   solveTriangular,
@@ -33,13 +32,14 @@ export function fitByGram(
   prior: ConjugatePrior,
 ): ConjugateFit | undefined {
   const size = gram.rows;
-  const factor = copyBlock(gram, block(size, size, new Float64Array(size * size)));
-  const targets = rowOf(factor, size - 1);
+  const data = gram.data.slice(0, size * size);
+  const [factor, last] = [block(size, size, data), (size - 1) * size];
   for (let k = 0; k < size - 1; k++) {
-    const [precision, mean] = [prior.precision[k], prior.mean?.[k] ?? 0];
-    factor.data[k * size + k] += precision;
-    targets[k] += precision * mean;
-    targets[size - 1] += precision * mean * mean;
+    const precision = prior.precision[k];
+    data[k * size + k] += precision;
+    if (!prior.mean) continue;
+    data[last + k] += precision * prior.mean[k];
+    data[last + size - 1] += precision * prior.mean[k] * prior.mean[k];
   }
   return cholesky(factor) ? { prior, rows, factor } : undefined;
 }
@@ -92,10 +92,10 @@ export function fitStably(regression: LagRegression, prior: ConjugatePrior): Con
 
 /** The posterior of σ² at each order is IG(shape, rates[order]). */
 export function noisePosterior({ prior, rows, factor }: ConjugateFit): { shape: number; rates: Float64Array } {
-  const targets = rowOf(factor, factor.rows - 1);
+  const targets = (factor.rows - 1) * factor.stride;
   const rates = new Float64Array(factor.rows);
   for (let order = factor.rows - 1, rate = prior.beta; order >= 0; order--)
-    rates[order] = rate += targets[order] ** 2 / 2;
+    rates[order] = rate += factor.data[targets + order] ** 2 / 2;
   return { shape: prior.alpha + rows / 2, rates };
 }
 
@@ -103,12 +103,12 @@ export function noisePosterior({ prior, rows, factor }: ConjugateFit): { shape: 
 export function logEvidences(fit: ConjugateFit): Float64Array {
   const { prior, factor } = fit;
   const { shape, rates } = noisePosterior(fit);
-  let terms = 0;
-  return rates.map((rate, order) => {
+  for (let order = 0, terms = 0; order < rates.length; order++) {
     const k = order - 1;
     if (order > 0) terms += Math.log(Math.sqrt(prior.precision[k]) / factor.data[k * factor.stride + k]);
-    return terms - shape * Math.log(rate);
-  });
+    rates[order] = terms - shape * Math.log(rates[order]);
+  }
+  return rates;
 }
 
 /** Turns rows of whitened coefficients into coefficients, in place. Trailing zeros stay zeros. */

@@ -1,12 +1,12 @@
 import { argmax, extent, type Random, sum } from '@bochner/numerics';
-import { type Average, type Candidate, logSum, logWeights, weigh, withoutNegligible } from './average.js';
+import { type Average, type Candidate, logWeight, weigh, withoutNegligible } from './average.js';
 import { jointMode } from './closed-form.js';
 import { type ConjugatePrior, fitByGram, fitStably } from './conjugate.js';
 import type { Family } from './gibbs.js';
 import type { LagRegression } from './lags.js';
 import type { Observations } from './observations.js';
 import { defaultPriors } from './priors.js';
-import { candidatesWithTones, suspectedTones } from './tones.js';
+import { candidatesWithTones, suspectedTones, unresolvedPair } from './tones.js';
 import { candidatesWithZeros, type Rival } from './zeros.js';
 
 const MAX_ORDER = 500;
@@ -25,7 +25,7 @@ function rivalOf({ regression, candidates, probabilities }: Average): Rival {
   const best = argmax(shares);
   const { coefficients, variance } = jointMode(candidates[best].fit(regression)!);
   return {
-    logEvidence: logSum(logWeights(candidates[best], regression)) - Math.log(shares[best]),
+    logEvidence: logWeight(candidates[best], regression) - Math.log(shares[best]),
     noise: variance,
     precision: variance / Math.max(0.5, extent(coefficients.map((value) => value * value))[1]),
   };
@@ -55,7 +55,11 @@ export function defaultFamily({ stretches, samples: { used } }: Observations): F
     withTones({ stretches: [values] }) {
       const tones = suspectedTones(values);
       return tones.length > 0
-        ? { caps: [limit], average: (regression, source) => fullAverage(regression, tones, source) }
+        ? {
+            caps: [limit],
+            unresolved: unresolvedPair(tones, values.length, limit),
+            average: (regression, source) => fullAverage(regression, tones, source),
+          }
         : undefined;
     },
   };

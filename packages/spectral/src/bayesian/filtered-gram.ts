@@ -12,7 +12,7 @@ let loaded: Block | undefined;
 
 /** The Gram matrix of lags 1 to `order` of the filtered series, and then of that series itself. It is valid until the next call. */
 export function filteredGram(gram: Block, filter: Float64Array, order: number): Block {
-  const [byLag, taps, across, result] = (scratch ??= simd.scratch(LAGS ** 2, LAGS, LAGS, (MAX_AR_ORDER + 1) ** 2));
+  const [byLag, taps, across, result] = (scratch ??= simd.scratch(LAGS ** 2, LAGS, LAGS + 12, (MAX_AR_ORDER + 1) ** 2));
   if (loaded !== gram) {
     const count = Math.min(LAGS, gram.rows);
     // Lag 0 is stored last.
@@ -24,7 +24,7 @@ export function filteredGram(gram: Block, filter: Float64Array, order: number): 
   taps.set(filter);
   simd.functions.filteredGram(
     byLag.byteOffset,
-    8 * LAGS,
+    LAGS,
     taps.byteOffset,
     filter.length,
     order,

@@ -12,12 +12,15 @@ export interface Family {
   average(regression: LagRegression, source: Random): Average;
   /** The family with candidates for tones added, if these data seem to hold any. */
   withTones?(regression: LagRegression): Family | undefined;
+  /** The frequencies of two of its tones that may be too close for its order. */
+  unresolved?: number[];
 }
 
 export interface FamilyDraws extends ArDraws {
   orderProbabilities: Float64Array;
   /** Whether the posterior piles up even at the last cap. */
   piledUp: boolean;
+  unresolved?: number[];
 }
 
 const SWEEPS_PER_ROUND = 5;
@@ -59,14 +62,14 @@ function favoursTones({ candidates, probabilities }: Average): boolean {
   );
 }
 
-function chooseAverage(family: Family, completion: Completion, source: Random): Average {
+function chooseAverage(family: Family, completion: Completion, source: Random): [Average, Family] {
   let average = settle(family, family.caps[0], completion, source);
   for (const cap of family.caps.slice(1))
     if (pilesUp(orderPosterior(average))) average = settle(family, cap, completion, source);
   // The longest cap costs rows, so it is kept only if the tones earn it.
   const wider = family.withTones?.(average.regression);
   const rival = wider && settle(wider, wider.caps[0], completion, source);
-  return rival && favoursTones(rival) ? rival : average;
+  return rival && favoursTones(rival) ? [rival, wider] : [average, family];
 }
 
 export function drawFamily(
@@ -77,7 +80,8 @@ export function drawFamily(
 ): FamilyDraws {
   return withProgress('Weighing models', (report) => {
     const completion = new Completion(stretches, source);
-    let average = chooseAverage(family, completion, source);
+    const [chosen, { unresolved }] = chooseAverage(family, completion, source);
+    let average = chosen;
     const orders = orderPosterior(average);
     const draws = emptyDraws(count, average.regression.order);
     const fillings = completion.missingShare === 0 ? 1 : Math.min(count, Math.ceil(30 + 300 * completion.missingShare));
@@ -91,6 +95,6 @@ export function drawFamily(
         variance: draws.variance.subarray(first),
       });
     }
-    return { ...draws, orderProbabilities: orders, piledUp: pilesUp(orders) };
+    return { ...draws, orderProbabilities: orders, piledUp: pilesUp(orders), unresolved };
   });
 }

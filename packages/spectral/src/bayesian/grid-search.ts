@@ -9,6 +9,7 @@ const SCALES = [0.1, 1, 10, 100];
 const MEANS = [-10, -8, -6, -4, -2, 0, 2, 4, 6, 8, 10];
 const FOLDS = 5;
 
+/** What the prior 'gridSearch' tried, and what it chose. */
 export interface GridSearch {
   /** The mean test log likelihood at the joint mode, over λ, α and β in 0.1, 1, 10, 100 and the mean in −10, −8, …, 10. */
   scores: NDArray;

@@ -3,12 +3,21 @@ import type { ConjugatePrior } from './conjugate.js';
 
 /** a | σ² ~ N(mean, σ²/lambda · I) and σ² ~ InverseGamma(alpha, beta). */
 export interface ArPrior {
+  /** The precision of the coefficients, relative to that of the noise. */
   lambda: number;
+  /** The shape of the noise variance's prior. */
   alpha: number;
+  /** Its scale. */
   beta: number;
   /** One number for all lags, or one for each. Default 0. */
   mean?: number | readonly number[];
 }
+
+export const isMagnitude = is.numberThat(
+  'a positive number from 1e-100 to 1e100',
+  (value) => value >= 1e-100 && value <= 1e100,
+);
+const isCoefficient = is.numberThat('a number within ±1e30', (value) => Math.abs(value) <= 1e30);
 
 const DECAYS = [0.5, 0.7, 0.85, 1];
 const LAMBDAS = Array.from({ length: 21 }, (_, step) => 10 ** (step / 2 - 8));
@@ -26,10 +35,10 @@ export function defaultPriors(order: number): ConjugatePrior[] {
 
 export function explicitPrior(prior: ArPrior, order: number): ConjugatePrior {
   const { lambda, alpha, beta, mean } = readOptions('bayesianAr: prior', prior, {
-    lambda: is.positive.needed(),
-    alpha: is.positive.needed(),
-    beta: is.positive.needed(),
-    mean: is.either(is.number, is.listOf(is.number)).or(0),
+    lambda: isMagnitude.needed(),
+    alpha: isMagnitude.needed(),
+    beta: isMagnitude.needed(),
+    mean: is.either(isCoefficient, is.listOf(isCoefficient)).or(0),
   });
   if (typeof mean !== 'number' && mean.length !== order) {
     throw new RangeError(

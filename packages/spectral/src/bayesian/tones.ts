@@ -18,6 +18,8 @@ const LEAKAGE = 3;
 const COLUMNS_PER_TONE = 4;
 /** In cycles over all the lags. Any slower, and the sines would vanish. */
 const SLOWEST = 0.25;
+/** In cycles over all the lags. Lines that differ by less merge, unless they stand far above the noise. */
+const RESOLUTION = 0.5;
 
 /** Whether at most `allowed` values within `radius` of `bin` are above `limit`. */
 function fewAbove(power: Float64Array, bin: number, radius: number, limit: number, allowed: number): boolean {
@@ -44,6 +46,15 @@ export function suspectedTones(whole: Float64Array): number[] {
     .sort((a, b) => b.strength - a.strength)
     .slice(0, MOST_TONES)
     .map(({ frequency }) => frequency);
+}
+
+/** The strongest two lines that a record of `length` samples tells apart well, but `order` lags may not. */
+export function unresolvedPair(frequencies: number[], length: number, order: number): number[] | undefined {
+  const apart = (2 * LEAKAGE) / length;
+  const lines = frequencies.filter((frequency) => frequency > apart);
+  return lines
+    .flatMap((weaker, rank) => lines.slice(0, rank).map((stronger) => [stronger, weaker]))
+    .find(([a, b]) => Math.abs(a - b) > apart && Math.abs(a - b) < RESOLUTION / order);
 }
 
 /** Rows that map the weights of the tones, then of the first lags, to coefficients. The last row keeps the target. */

@@ -1,9 +1,9 @@
 // A spectrum with zeros needs a long autoregression whose coefficients are tied together. These candidates are
 // short autoregressions of the series filtered by 1/θ(B), with that filter cut off so that they use the same rows.
 // Given θ they are conjugate, and θ is integrated out by adaptive importance sampling.
-import { block, cholesky, dot, type Random, rowOf, sum, tabulate } from '@bochner/numerics';
+import { block, cholesky, dot, type Random, tabulate } from '@bochner/numerics';
 import { fromPartials, impulseResponse } from '../arma/levinson.js';
-import { type Candidate, logSum, logWeights } from './average.js';
+import { type Candidate, logWeight, toShares } from './average.js';
 import { type ConjugateFit, fitByGram } from './conjugate.js';
 import { filteredGram, MAX_AR_ORDER, MAX_FILTER_LENGTH } from './filtered-gram.js';
 import type { LagRegression } from './lags.js';
@@ -74,18 +74,24 @@ function normalProposal(points: Float64Array[], weights: Float64Array): Proposal
   const white = new Float64Array(size);
   return {
     draw(source) {
-      const z = source.normals(size);
-      return centre.map((value, i) => value + dot(z.subarray(0, i + 1), rowOf(factor, i)));
+      const point = centre.slice();
+      for (let j = 0; j < size; j++) {
+        const z = source.normal();
+        for (let i = j; i < size; i++) point[i] += z * factor.data[i * size + j];
+      }
+      return point;
     },
     density(point) {
-      let density = 1;
+      let scale = 1;
+      let squares = 0;
       for (let i = 0; i < size; i++) {
         let rest = point[i] - centre[i];
         for (let j = 0; j < i; j++) rest -= factor.data[i * size + j] * white[j];
         white[i] = rest / factor.data[i * size + i];
-        density *= (Math.sqrt(2 / Math.PI) * Math.exp((-white[i] * white[i]) / 2)) / factor.data[i * size + i];
+        scale *= Math.sqrt(2 / Math.PI) / factor.data[i * size + i];
+        squares += white[i] * white[i];
       }
-      return density;
+      return scale * Math.exp(-squares / 2);
     },
   };
 }
@@ -99,10 +105,10 @@ interface Node {
 }
 
 function weightsOf(nodes: Node[], temper: number): { weights: Float64Array; effective: number; logTotal: number } {
-  const logs = tabulate(nodes.length, (n) => temper * nodes[n].logLikelihood - Math.log(nodes[n].coverage));
-  const logTotal = logSum(logs);
-  const weights = logs.map((value) => Math.exp(value - logTotal));
-  return { weights, effective: 1 / sum(weights.map((weight) => weight * weight)), logTotal };
+  const weights = new Float64Array(nodes.length);
+  for (let n = 0; n < nodes.length; n++) weights[n] = temper * nodes[n].logLikelihood - Math.log(nodes[n].coverage);
+  const logTotal = toShares([weights]);
+  return { weights, effective: 1 / dot(weights, weights), logTotal };
 }
 
 function integrate(size: number, regression: LagRegression, rival: Rival, source: Random): Node[] {
@@ -115,7 +121,7 @@ function integrate(size: number, regression: LagRegression, rival: Rival, source
       const point = proposal.draw(source);
       if (point.some((partial) => Math.abs(partial) >= 1)) continue;
       const candidate = candidateAt(point, regression.order, rival.precision);
-      const logLikelihood = logSum(logWeights(candidate, regression));
+      const logLikelihood = logWeight(candidate, regression);
       if (Number.isFinite(logLikelihood))
         nodes.push({
           point,

@@ -39,6 +39,12 @@ function correlationOf(title: string, values: Float64Array, count: number, warni
   return { ...resultOf('correlation', warnings), title, values, bound: normalQuantile(0.975) / Math.sqrt(count) };
 }
 
+/** Chernoff's bound spares the work where the probability is too small to hold. */
+function tailOf(statistic: number, degrees: number): number {
+  const vanishes = statistic > degrees && statistic - degrees * (1 + Math.log(statistic / degrees)) > 1500;
+  return vanishes ? 0 : chiSquareTail(statistic, degrees);
+}
+
 /** The sample autocorrelation. `lags` defaults to 10 log₁₀ n, and `adjusted` divides by n − lag in place of n. */
 export function acf(data: SeriesInput, options: { lags?: number; adjusted?: boolean } = {}): Autocorrelation {
   const settings = readOptions('acf', options, { lags: is.integer(1, MAX_ACF_LAGS), adjusted: is.boolean.or(false) });
@@ -52,7 +58,7 @@ export function acf(data: SeriesInput, options: { lags?: number; adjusted?: bool
     lags,
     (index) => (total += (n * (n + 2) * (plain[index + 1] / plain[0]) ** 2) / (n - index - 1)),
   );
-  const ljungBox = { statistic, pValue: statistic.map((value, index) => chiSquareTail(value, index + 1)) };
+  const ljungBox = { statistic, pValue: tabulate(lags, (index) => tailOf(statistic[index], index + 1)) };
   return {
     ...correlationOf(
       'Autocorrelation',

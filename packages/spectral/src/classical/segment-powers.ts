@@ -4,22 +4,26 @@ import {
   block,
   type Block,
   checkpoint,
+  copyBlock,
   isShared,
   requireMemory,
   rowOf,
-  runTiles,
   share,
   sharedBlock,
   type Task,
 } from '@bochner/numerics';
+import { runTilesWhenWarm } from '../threads.js';
 import { binCount, type Framing, SegmentTransform } from './segment.js';
 import type { Segments } from './segmenting.js';
 
-const SAMPLES_PER_TILE = 2 ** 18;
+const SAMPLES_PER_TILE = 2 ** 16;
+// Each tile of an average keeps sums of its own.
+const SUMS_IN_ALL = 2 ** 17;
 const MOST_SUMS = 256;
 const NS_PER_SAMPLE = 2.5;
 // Copying a sample for the workers takes about as long as transforming it a few times.
 const WORTH_COPYING = 6;
+const WORTH_A_CALL = 24;
 
 interface Tiling {
   values: Float64Array[];
@@ -55,7 +59,7 @@ function runOn<More>(
   const given = sources.map(({ values }) => values);
   const [samples, tiles] = [starts.length * framing.nfft, Math.ceil(starts.length / perTile)];
   const divides = tiles > 1 && (given.every(isShared) || samples > WORTH_COPYING * given[0].length);
-  runTiles(
+  runTilesWhenWarm(
     task,
     { values: divides ? given.map(share) : given, framing, starts, step, perTile, ...more },
     { label: 'Segments', tiles, nanoseconds: divides ? NS_PER_SAMPLE * samples * given.length : 0 },
@@ -70,7 +74,7 @@ export const sumsTask: Task<Tiling> = {
     const transform = new SegmentTransform(framing);
     const sums = transform.startSums(values.length);
     inBatches(tiling, tile, transform.batch, (first, count) => transform.add(values, starts[first], step, count));
-    rowOf(into, tile).set(sums);
+    copyBlock(sums, block(sums.rows, sums.columns, rowOf(into, tile)));
   },
 };
 
@@ -78,7 +82,7 @@ export const sumsTask: Task<Tiling> = {
 export function meanProducts(segments: Segments): Float64Array[] {
   const { sources, framing, starts } = segments;
   const [parts, bins] = [sources.length ** 2, binCount(framing.nfft)];
-  const mostTiles = Math.max(2, Math.min(MOST_SUMS, Math.floor(SAMPLES_PER_TILE / bins)));
+  const mostTiles = Math.max(2, Math.min(MOST_SUMS, Math.floor(SUMS_IN_ALL / bins)));
   const perTile = Math.ceil(Math.max(SAMPLES_PER_TILE / framing.nfft, starts.length / mostTiles));
   const tiles = Math.ceil(starts.length / perTile);
   const into = (tiles > 1 ? sharedBlock : block)(tiles, parts * bins);
@@ -89,36 +93,41 @@ export function meanProducts(segments: Segments): Float64Array[] {
 }
 
 interface Rows {
+  /** For each bin. */
   factors: Float64Array;
-  /** The bin of the first row. A negative one mirrors the positive. */
-  firstBin: number;
-}
-
-function writeSquares(from: Float64Array, { into, factors, firstBin }: Tiling & Rows, first: number, count: number) {
-  const { data, stride } = into;
-  for (let row = 0; row < factors.length; row++) {
-    const factor = factors[row];
-    let at = 2 * count * Math.abs(firstBin + row);
-    for (let to = row * stride + first, end = to + count; to < end; to++, at += 2)
-      data[to] = factor * (from[at] * from[at] + from[at + 1] * from[at + 1]);
-  }
+  /** How many rows for negative frequencies come first, and how many rows there are in all. */
+  negative: number;
+  rows: number;
 }
 
 export const squaresTask: Task<Tiling & Rows> = {
   module: import.meta.url,
   name: 'squaresTask',
   run(tiling, tile) {
-    const { values, framing, starts, step } = tiling;
+    const { values, framing, starts, step, perTile, into, factors, negative } = tiling;
     const transform = new SegmentTransform(framing);
-    inBatches(tiling, tile, transform.batch, (first, count) =>
-      writeSquares(transform.transform(values[0], starts[first], step, count), tiling, first, count),
-    );
+    const table = transform.startTable(factors);
+    let copied = tile * perTile;
+    function copyUpTo(end: number): void {
+      for (let row = 0; row < into.rows; row++) {
+        const from = Math.abs(row - negative) * table.stride;
+        const to = row * into.stride + copied;
+        if (end - copied >= WORTH_A_CALL) into.data.set(table.data.subarray(from, from + end - copied), to);
+        else for (let column = 0; column < end - copied; column++) into.data[to + column] = table.data[from + column];
+      }
+      copied = end;
+    }
+    inBatches(tiling, tile, transform.batch, (first, count) => {
+      if (first + count - copied > table.columns) copyUpTo(first);
+      transform.write(values[0], starts[first], step, count, first - copied);
+    });
+    copyUpTo(Math.min(starts.length, (tile + 1) * perTile));
   },
 };
 
-/** |X|² with a column for each segment, and a row for each of `factors`, which multiplies it. */
+/** |X|² times each bin's factor, with a row for each frequency and a column for each segment. */
 export function squaredSegments(caller: string, segments: Segments, rows: Rows): Block {
-  const [bins, count] = [rows.factors.length, segments.starts.length];
+  const [bins, count] = [rows.rows, segments.starts.length];
   requireMemory(
     `${caller}: ${count} segments of ${bins} frequencies`,
     bins * count,

@@ -1,5 +1,5 @@
 // The steps that every Fourier estimator shares: detrend, taper, transform and scale.
-import { cachedPlans, dot, FftPlan, is, MAX_FFT_LENGTH, sum } from '@bochner/numerics';
+import { block, type Block, cachedPlans, dot, FftPlan, is, MAX_FFT_LENGTH, rowOf, sum } from '@bochner/numerics';
 import { type Detrend, DETRENDS } from '../detrend.js';
 import { binaries } from '../generated/segment.js';
 import { isRate } from '../series.js';
@@ -50,15 +50,21 @@ export function binCount(nfft: number): number {
   return Math.floor(nfft / 2) + 1;
 }
 
-type Functions = Record<'frame' | 'addSquares' | 'addProducts', (...numbers: number[]) => void>;
+type Functions = Record<'frame' | 'addSquares' | 'addProducts' | 'writeSquares', (...numbers: number[]) => void>;
 
-// A batch shares the work on the roots, and should stay in the nearest cache.
-const BATCH_SAMPLES = 4096;
+// A batch shares the work on the roots, and should stay in the cache.
+const BATCH_SAMPLES = 2 ** 14;
+// The squares of many batches are gathered, since each row takes a call to copy out.
+const GATHERED_ENTRIES = 2 ** 16;
+const GATHERED_COLUMNS = 256;
 
 const planOf = cachedPlans((nfft) => {
   const batch = Math.ceil(BATCH_SAMPLES / nfft);
   const bins = binCount(nfft);
-  return new FftPlan<Functions>(nfft, { batch, binaries, room: [batch * nfft, nfft + 1, 2 * batch * bins, 4 * bins] });
+  // A spare column takes the second lane of an odd batch.
+  const columns = 1 + Math.max(batch, Math.min(GATHERED_COLUMNS, Math.floor(GATHERED_ENTRIES / bins)));
+  const room = [batch * nfft, nfft + 1, bins * Math.max(2 * batch, columns), 4 * (bins + 1)];
+  return new FftPlan<Functions>(nfft, { batch, binaries, room });
 });
 
 /** Transforms segments of one framing, several at a time. It is valid until the next one is made. */
@@ -80,7 +86,7 @@ export class SegmentTransform {
   }
 
   /** Of `count` segments without gaps, `step` apart. Bin k of segment b is pair k · count + b, until the next call. */
-  transform(values: Float64Array, start: number, step: number, count: number): Float64Array {
+  #transform(values: Float64Array, start: number, step: number, count: number): Float64Array {
     const { functions, input, room } = this.#plan;
     const { taper, detrend, nfft } = this.#framing;
     const { length } = taper;
@@ -91,21 +97,43 @@ export class SegmentTransform {
     return this.#plan.run(count);
   }
 
-  /** Starts sums of |X|² and, for two series, then of |Y|² and of the real and the imaginary part of conj(X) · Y. */
-  startSums(series: number): Float64Array {
-    return this.#plan.room[3].subarray(0, series * series * this.#bins).fill(0);
+  /** Starts rows of sums: of |X|² and, for two series, then of |Y|² and of the real and the imaginary part of conj(X) · Y. */
+  startSums(series: number): Block {
+    const [rows, stride] = [series * series, this.#bins + 1];
+    return { ...block(rows, this.#bins, this.#plan.room[3].fill(0, 0, rows * stride)), stride };
   }
 
   add([x, y]: readonly Float64Array[], start: number, step: number, count: number): void {
     const { functions, room } = this.#plan;
-    const [bins, sums, kept] = [this.#bins, room[3].byteOffset, room[2]];
-    const first = this.transform(x, start, step, count);
+    const [bins, sums, row, kept] = [this.#bins, room[3].byteOffset, 8 * (this.#bins + 1), room[2]];
+    const first = this.#transform(x, start, step, count);
     functions.addSquares(sums, first.byteOffset, bins, count);
     if (!y) return;
     kept.set(first.subarray(0, 2 * bins * count));
-    const second = this.transform(y, start, step, count).byteOffset;
-    functions.addSquares(sums + 8 * bins, second, bins, count);
-    functions.addProducts(sums + 16 * bins, sums + 24 * bins, kept.byteOffset, second, bins, count);
+    const second = this.#transform(y, start, step, count).byteOffset;
+    functions.addSquares(sums + row, second, bins, count);
+    functions.addProducts(sums + 2 * row, sums + 3 * row, kept.byteOffset, second, bins, count);
+  }
+
+  /** Starts a table of |X|² times each bin's factor, with a row for each bin and room for some segments' columns. */
+  startTable(factors: Float64Array): Block {
+    const [, , table, weights] = this.#plan.room;
+    weights.set(factors);
+    const stride = table.length / this.#bins;
+    return { ...block(this.#bins, stride - 1, table), stride };
+  }
+
+  write(values: Float64Array, start: number, step: number, count: number, column: number): void {
+    const { functions, room } = this.#plan;
+    const [bins, from] = [this.#bins, this.#transform(values, start, step, count).byteOffset];
+    functions.writeSquares(
+      room[2].byteOffset + 8 * column,
+      room[2].length / bins,
+      from,
+      room[3].byteOffset,
+      bins,
+      count,
+    );
   }
 }
 
@@ -114,7 +142,7 @@ export function squaredTransform(segment: Float64Array, framing: Framing): Float
   const transform = new SegmentTransform(framing);
   const sums = transform.startSums(1);
   transform.add([segment], 0, 0, 1);
-  return sums;
+  return rowOf(sums, 0);
 }
 
 export type Scaling = Required<Pick<FourierOptions, 'fs' | 'scaling' | 'oneSided'>>;

@@ -30,11 +30,11 @@ export function spectrogram(data: SeriesInput, options: SegmentOptions = {}): Sp
     warnings,
   } = segments;
   // The scaling is linear, and the same for every segment.
-  const { frequency, power: factors } = scalePower(new Float64Array(binCount(framing.nfft)).fill(1), framing, {
-    ...settings,
-    fs: source.fs,
-  });
-  const power = squaredSegments('spectrogram', segments, { factors, firstBin: -frequency.indexOf(0) | 0 });
+  const ones = new Float64Array(binCount(framing.nfft)).fill(1);
+  const { frequency, power: scales } = scalePower(ones, framing, { ...settings, fs: source.fs });
+  const negative = frequency.indexOf(0);
+  const factors = negative > 0 ? scales.slice(0, negative + 1).reverse() : scales;
+  const power = squaredSegments('spectrogram', segments, { factors, negative, rows: frequency.length });
   const time = new Float64Array(starts.length);
   for (let at = 0; at < time.length; at++)
     time[at] = source.start + (starts[at] + framing.taper.length / 2) / source.fs;

@@ -20,7 +20,7 @@ function medianSquares(segments: Segments): Float64Array {
   let bias = 1;
   for (let even = 2; even < segments.starts.length; even += 2) bias += 1 / (even + 1) - 1 / even;
   const factors = new Float64Array(binCount(segments.framing.nfft)).fill(1 / bias);
-  return rowQuantiles(squaredSegments('welch', segments, { factors, firstBin: 0 }), [0.5])[0];
+  return rowQuantiles(squaredSegments('welch', segments, { factors, negative: 0, rows: factors.length }), [0.5])[0];
 }
 
 /** The average of the periodograms of overlapping segments, as SciPy defines it. The default window is 'hann'. */

@@ -1,7 +1,18 @@
-import { copyOf, extent, is, readOptions, requireMemory, type Result, resultOf } from '@bochner/numerics';
-import { longestRun } from '../padding.js';
-import { hasGaps, isRate, Series, type SeriesInput, toSeries } from '../series.js';
+import {
+  checkpoint,
+  copyOf,
+  extent,
+  is,
+  readOptions,
+  requireMemory,
+  type Result,
+  resultOf,
+  sum,
+} from '@bochner/numerics';
+import { hasRun } from '../padding.js';
+import { hasGaps, inspectSeries, isRate, Series, type SeriesInput } from '../series.js';
 
+/** The options of `epochs`. */
 export interface EpochOptions {
   /** In the series' unit of time. */
   duration: number;
@@ -41,20 +52,26 @@ type Fault = keyof typeof FAULTS;
 // Shorter runs of equal samples come from rounding.
 const SHORTEST_FLAT = 10;
 const SLACK = 1e-6;
+// Each is an object on the JavaScript heap.
+const MOST_PIECES = 4e6;
 
-function faultOf(values: Float64Array, maxFlat: number, maxRange?: number): Fault | undefined {
-  if (hasGaps(values)) return 'gap';
-  if (longestRun(values) > Math.max(SHORTEST_FLAT, maxFlat * values.length)) return 'flat';
+function faultOf(values: Float64Array, isComplete: boolean, maxFlat: number, maxRange?: number): Fault | undefined {
+  if (!isComplete && hasGaps(values)) return 'gap';
+  if (hasRun(values, Math.floor(Math.max(SHORTEST_FLAT, maxFlat * values.length)) + 1)) return 'flat';
   if (maxRange === undefined) return undefined;
   const [low, high] = extent(values);
   return high - low > maxRange ? 'range' : undefined;
 }
 
-function channelsOf(data: SeriesInput | readonly SeriesInput[], fs?: number): Series[] {
+function channelsOf(
+  data: SeriesInput | readonly SeriesInput[],
+  fs?: number,
+): { sources: Series[]; isComplete: boolean } {
   const isSeveral = Array.isArray(data) && typeof data[0] === 'object';
-  const sources = ((isSeveral ? data : [data]) as SeriesInput[]).map((input) => toSeries('epochs', input, fs));
+  const inspected = ((isSeveral ? data : [data]) as SeriesInput[]).map((input) => inspectSeries('epochs', input, fs));
+  const sources = inspected.map(({ source }) => source);
   const unlike = sources.find(({ timeUnit }) => timeUnit !== sources[0].timeUnit);
-  if (!unlike) return sources;
+  if (!unlike) return { sources, isComplete: inspected.every(({ isComplete }) => isComplete) };
   throw new RangeError(
     `epochs: the channels must share a unit of time, got ${sources[0].timeUnit ?? 'none'} and ${unlike.timeUnit ?? 'none'}.`,
   );
@@ -90,7 +107,7 @@ function summaryOf(leftOut: Epochs['leftOut']): string {
  */
 export function epochs(data: SeriesInput | readonly SeriesInput[], options: EpochOptions): Epochs {
   const { duration, overlap, maxRange, maxFlat, fs } = readOptions('epochs', options, RULES);
-  const sources = channelsOf(data, fs);
+  const { sources, isComplete } = channelsOf(data, fs);
   const channels = sources.map(({ name }, index) => name ?? `channel ${index + 1}`);
   const [slowest] = extent(sources.map((source) => source.fs));
   const step = duration - overlap;
@@ -107,28 +124,41 @@ export function epochs(data: SeriesInput | readonly SeriesInput[], options: Epoc
       `epochs: duration must be at most the ${end - begin} ${sources[0].timeUnit ?? 'unit'}s that the data cover, got ${duration}.`,
     );
   }
-  const samples = sources.reduce((total, source) => total + count * duration * source.fs, 0);
-  requireMemory(`epochs: ${count} epochs`, samples, 'Use less overlap, or fewer channels.');
+  if (count * sources.length > MOST_PIECES) {
+    throw new RangeError(
+      `epochs: the limit is ${MOST_PIECES} epochs over all channels, got ${count * sources.length}. Use longer ones, or less overlap.`,
+    );
+  }
+  const lengths = sources.map((source) => Math.floor(duration * source.fs + SLACK));
+  requireMemory(`epochs: ${count} epochs`, count * sum(copyOf(lengths)), 'Use less overlap, or fewer channels.');
+  const stores = lengths.map((length) => new Float64Array(count * length));
 
   const [starts, leftOut]: [number[], Epochs['leftOut']] = [[], []];
   const series = sources.map((): Series[] => []);
   for (let index = 0; index < count; index++) {
     const start = begin + index * step;
-    const cuts = sources.map((source) => {
-      const length = Math.floor(duration * source.fs + SLACK);
+    checkpoint();
+    const cuts = sources.map((source, channel) => {
+      const length = lengths[channel];
       const first = Math.min(Math.round((start - source.start) * source.fs), source.values.length - length);
       return { values: source.values.subarray(first, first + length), start: source.start + first / source.fs };
     });
-    const faults = cuts.map(({ values }) => faultOf(values, maxFlat, maxRange));
+    const faults = cuts.map(({ values }) => faultOf(values, isComplete, maxFlat, maxRange));
     const faulty = faults.findIndex(Boolean);
     if (faulty >= 0) {
       leftOut.push({ start, channel: channels[faulty], reason: faults[faulty]! });
       continue;
     }
     starts.push(start);
-    cuts.forEach((cut, channel) =>
-      series[channel].push(new Series(cut.values.slice(), { ...sources[channel], start: cut.start })),
-    );
+    cuts.forEach((cut, channel) => {
+      const { fs, timeUnit, unit, name } = sources[channel];
+      const values = stores[channel].subarray(
+        series[channel].length * lengths[channel],
+        starts.length * lengths[channel],
+      );
+      values.set(cut.values);
+      series[channel].push(new Series(values, { fs, start: cut.start, timeUnit, unit, name }));
+    });
   }
   if (starts.length === 0) throw new RangeError(`epochs: every epoch was left out: ${summaryOf(leftOut)}.`);
   const warnings = [

@@ -2,6 +2,7 @@ import { checkpoint, is, mean, quantiles, readOptions, requireMemory } from '@bo
 import type { SeriesInput } from '../series.js';
 import { samplesOf } from './samples.js';
 
+/** The options of `lempelZiv`. */
 export interface LempelZivOptions {
   /** A sample above it counts as 1, and any other as 0. Default 'median'. */
   threshold?: 'median' | 'mean' | number;

@@ -1,8 +1,9 @@
 // Counts the pairs of templates that lie within a tolerance in every coordinate, 128 pairs at a time.
 // Sorted by their first sample, the candidates of a template are one stretch. Within a block of templates, those whose
 // k-th sample is near a given value are the difference of two bit sets, each of the templates below some rank.
-import { allocateShared, argsort, runTiles, SimdModule, sum, type Task } from '@bochner/numerics';
+import { allocateShared, argsort, SimdModule, sum, type Task } from '@bochner/numerics';
 import { binaries } from '../generated/intersections.js';
+import { runTilesWhenWarm } from '../threads.js';
 
 const simd = new SimdModule<{
   countIntersections(queries: number, count: number, sets: number, bytes: number, totals: number): void;
@@ -152,7 +153,7 @@ export function countMatches(
   const tiles = Math.ceil(blocks / blocksPerTile);
   const allocate = tiles > 1 ? allocateShared : (length: number) => new Float64Array(length);
   const [shorter, longer] = [allocate(tiles), allocate(tiles)];
-  runTiles(
+  runTilesWhenWarm(
     matchesTask,
     { ...rankTemplates(values, order, tolerance, allocate), size, blocksPerTile, shorter, longer },
     { label: 'Sample entropy', tiles, nanoseconds: 100 * count + 0.003 * count ** 2 },

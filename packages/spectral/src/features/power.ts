@@ -16,6 +16,7 @@ export const EEG_BANDS: Bands<'delta' | 'theta' | 'alpha' | 'beta' | 'gamma'> = 
   gamma: [30, 45],
 };
 
+/** The options of `spectralPower` and `relativePower`. */
 export interface PowerOptions {
   /** For a plain array. Default 1. */
   fs?: number;

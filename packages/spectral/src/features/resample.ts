@@ -10,9 +10,9 @@ const KAISER_BETA = 8;
 const MOST_PHASES = 1024;
 // The filter spans 32 new samples, and is held in memory.
 const LARGEST_STEP = 1e5;
-const CHUNK = 4096;
+const CHUNK = 2048;
 
-const simd = new SimdModule<{ interpolate(...numbers: number[]): void }>(binaries);
+const simd = new SimdModule<Record<'interpolate' | 'interpolateInFours', (...numbers: number[]) => void>>(binaries);
 
 let halfFilter: Float64Array | undefined;
 
@@ -58,7 +58,8 @@ function interpolate(values: Float64Array, ratio: number, into: Float64Array): v
   const reach = Math.ceil(CROSSINGS * stretch);
   const taps = 2 * reach + 1;
   const [phases, step] = phasesOf(ratio);
-  const perChunk = Math.ceil(Math.max(CHUNK, taps) / stretch);
+  const cycle = Number.isInteger(step) ? phases : 1;
+  const perChunk = 4 * cycle * Math.ceil(Math.max(CHUNK, taps) / (4 * cycle * stretch));
   const [table, window, results] = simd.scratch((phases + 1) * taps, Math.ceil(perChunk * ratio) + taps + 2, perChunk);
   for (let phase = 0; phase <= phases; phase++)
     fillWeights(table.subarray(phase * taps, (phase + 1) * taps), reach + phase / phases, stretch);
@@ -68,18 +69,12 @@ function interpolate(values: Float64Array, ratio: number, into: Float64Array): v
       const first = Math.max(0, Math.floor((done * step) / phases) - reach);
       const part = values.subarray(first, first + window.length);
       const count = Math.min(perChunk, into.length - done);
+      const start = done * step - first * phases;
+      const [weights, from, to] = [table.byteOffset, window.byteOffset, results.byteOffset];
       window.set(part);
-      simd.functions.interpolate(
-        table.byteOffset,
-        phases,
-        reach,
-        window.byteOffset,
-        part.length,
-        done * step - first * phases,
-        step,
-        count,
-        results.byteOffset,
-      );
+      if (Number.isInteger(step) && first > 0 && part.length === window.length)
+        simd.functions.interpolateInFours(weights, phases, reach, from, start, step, perChunk / 4, to);
+      else simd.functions.interpolate(weights, phases, reach, from, part.length, start, step, count, to);
       into.set(results.subarray(0, count), done);
     }
   });

@@ -3,6 +3,7 @@ import type { SeriesInput } from '../series.js';
 import { countMatches } from './matches.js';
 import { samplesOf } from './samples.js';
 
+/** The options of `sampleEntropy`. */
 export interface SampleEntropyOptions {
   /** The length m of the templates. Default 2. */
   order?: number;

@@ -16,11 +16,13 @@ const STANDARD = {
   relativePower: (epoch: Series, bands?: Bands): Named => relativePower(epoch, { bands }),
 };
 
+/** The standard features. */
 export type FeatureName = keyof typeof STANDARD;
 
 /** A standard feature with its defaults, or a function from one channel's epoch to numbers by name. */
 export type Feature = FeatureName | ((epoch: Series) => Record<string, number>);
 
+/** The options of `epochFeatures`. */
 export interface FeatureOptions {
   /** Default: all five standard ones. */
   features?: readonly Feature[];

@@ -26,6 +26,21 @@ class Precision {
     return from < to ? sums[to] - sums[from] : 0;
   }
 
+  /** The row of the time `t`, which may lie before the series, times the series. */
+  rowTimes(t: number, x: Float64Array): number {
+    const interior = this.#interior;
+    const order = interior.length - 1;
+    let total = 0;
+    if (t >= this.#first && t >= order && t + 2 * order <= this.#last) {
+      for (let distance = order; distance > 0; distance--)
+        total += interior[distance] * (x[t - distance] + x[t + distance]);
+      return total + interior[0] * x[t];
+    }
+    for (let s = Math.max(0, t - order); s <= Math.min(this.#last, t + order); s++)
+      total += this.entry(Math.max(s, t), Math.abs(s - t)) * x[s];
+    return total;
+  }
+
   #sumsAt(distance: number): Float64Array {
     const filter = this.#filter;
     const sums = new Float64Array(filter.length - distance + 1);
@@ -41,6 +56,9 @@ interface Skyline {
   offsets: Int32Array;
 }
 
+// 2 GB. The work is this times the order, for each of about a hundred draws.
+const MOST_ENTRIES = 2 ** 28;
+
 function factorise(times: Int32Array, order: number, precision: Precision, ridge: number): Skyline {
   const [firsts, offsets] = [new Int32Array(times.length), new Int32Array(times.length)];
   let size = 0;
@@ -48,6 +66,11 @@ function factorise(times: Int32Array, order: number, precision: Precision, ridge
     while (times[first] - times[i] > order) first++;
     offsets[i] = size - (firsts[i] = first);
     size += i - first + 1;
+  }
+  if (size > MOST_ENTRIES) {
+    throw new RangeError(
+      `${times.length} missing samples are too many for a model of order ${order}. Pass the stretches between long gaps as several series.`,
+    );
   }
   const data = new Float64Array(size);
   for (let i = 0; i < times.length; i++) {
@@ -87,18 +110,17 @@ export class GapSampler {
     const order = coefficients.findLastIndex((value) => value !== 0) + 1;
     // A gap among the first samples needs a past. Those values are drawn too, with the series' own spread.
     const past = missing[missing.length - 1] < order ? order : 0;
-    const times = new Int32Array(missing.length + past).map((_, index) => missing[index] ?? missing.length - 1 - index);
+    const times = new Int32Array(missing.length + past);
+    times.set(missing);
+    for (let back = 0; back < past; back++) times[missing.length + back] = -1 - back;
     const filter = new Float64Array(order + 1).map((_, k) => (k === 0 ? 1 : -coefficients[k - 1]));
     const precision = new Precision(filter, order - past, x.length - 1);
     const { data, firsts, offsets } = factorise(times, order, precision, variance / this.#spread);
 
-    for (const t of missing) x[t] = 0;
+    for (let i = 0; i < missing.length; i++) x[missing[i]] = 0;
     const unknown = new Float64Array(times.length);
     for (let i = 0; i < times.length; i++) {
-      const t = times[i];
-      let rest = 0;
-      for (let s = Math.max(0, t - order); s <= Math.min(x.length - 1, t + order); s++)
-        rest -= precision.entry(Math.max(s, t), Math.abs(s - t)) * x[s];
+      let rest = -precision.rowTimes(times[i], x);
       for (let j = firsts[i]; j < i; j++) rest -= data[offsets[i] + j] * unknown[j];
       unknown[i] = rest / data[offsets[i] + i];
     }

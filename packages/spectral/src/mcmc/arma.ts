@@ -17,10 +17,11 @@ function movingAverage(partials: Float64Array): Float64Array {
 }
 
 function filtered({ stretches, order }: ArmaSettings, partials: Float64Array): Innovations {
-  const ma = movingAverage(partials.subarray(order));
+  const ma = movingAverage(partials.slice(order));
+  const ar = partials.slice(0, order);
   const total = { squares: 0, logVariances: 0, count: 0 };
   for (const values of stretches) {
-    const { squares, logVariances, count } = innovations(values, partials.subarray(0, order), ma);
+    const { squares, logVariances, count } = innovations(values, ar, ma);
     total.squares += squares;
     total.logVariances += logVariances;
     total.count += count;

@@ -10,14 +10,15 @@ import {
   type Result,
   resultOf,
   rowOf,
-  runTiles,
   type Task,
 } from '@bochner/numerics';
 import type { PaddedPeriodogram } from '../classical/padded-periodogram.js';
 import { type Units, unitsOf } from '../series.js';
+import { runTilesWhenWarm } from '../threads.js';
 import { type Filters, filtersOf, inverseByDraw, lagsOf, transposedWaves } from './filters.js';
 import type { Fitted } from './fitted.js';
 import { type FrequencyRange, RANGE_RULES, resolveRange } from './range.js';
+import { dips } from './prominence.js';
 import { summitNear } from './summit.js';
 import { toneMeter, toneVariance } from './tones.js';
 
@@ -48,13 +49,12 @@ interface Band {
 }
 
 /** A peak too narrow for the grid is taken out as a Lorentzian, whose integral is known, or as a tone. */
-function integrate({ filters, grid, tones }: Band, draw: number, inverse: Float64Array): number {
+function integrate({ filters, grid, tones }: Band, draw: number, inverse: Float64Array, rest: Float64Array): number {
   const last = grid.length - 1;
   const step = grid[1] - grid[0];
-  const rest = new Float64Array(grid.length);
   for (let i = 0; i <= last; i++) rest[i] = 1 / inverse[i];
   let narrow = 0;
-  for (let i = 0; i <= last; i++) {
+  for (const i of [0, ...dips(inverse), last]) {
     const [left, right] = [inverse[Math.abs(i - 1)], inverse[i === last ? i - 1 : i + 1]];
     if (!(inverse[i] < left && inverse[i] <= right && left + right > inverse[i] * (2 + 1 / NARROW_STEPS ** 2)))
       continue;
@@ -79,8 +79,9 @@ export const bandPowerTask: Task<Band> = {
   run(band, tile) {
     const first = tile * DRAWS_PER_TILE;
     const inverse = inverseByDraw(band.filters, band.waves, first, DRAWS_PER_TILE);
+    const rest = new Float64Array(band.grid.length);
     for (let row = 0; row < inverse.rows; row++)
-      band.integrals[first + row] = integrate(band, first + row, rowOf(inverse, row));
+      band.integrals[first + row] = integrate(band, first + row, rowOf(inverse, row), rest);
   },
 };
 
@@ -95,7 +96,7 @@ export function bandPowerOf(
   const filters = filtersOf(draws, 1);
   const grid = linspace(low, high, 2 * Math.max(256, Math.ceil(16 * lagsOf(filters) * (high - low))) + 1);
   const integrals = allocateShared(draws.variance.length);
-  runTiles(
+  runTilesWhenWarm(
     bandPowerTask,
     { filters, grid, waves: transposedWaves(filters, grid), tones: toneMeter(source), integrals },
     {

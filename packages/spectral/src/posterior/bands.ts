@@ -1,5 +1,16 @@
-import { allocateShared, type Block, quantiles, rowQuantiles, runTiles, type Task, transpose } from '@bochner/numerics';
-import { type Filters, inverseByFrequency, lagsOf } from './filters.js';
+import {
+  allocateShared,
+  type Block,
+  checkpoint,
+  quantiles,
+  random,
+  rowQuantiles,
+  tabulate,
+  type Task,
+  transpose,
+} from '@bochner/numerics';
+import { runTilesWhenWarm } from '../threads.js';
+import { type Filters, inverseByFrequency, lagsOf, raiseStretches } from './filters.js';
 
 const FREQUENCIES_PER_TILE = 16;
 
@@ -36,13 +47,13 @@ export function powerQuantiles(
   probabilities: readonly number[],
 ): Float64Array[] {
   const curves = probabilities.map(() => allocateShared(frequencies.length));
-  runTiles(
+  runTilesWhenWarm(
     bandsTask,
     { transposed: filters.map((filter) => transpose(filter)), frequencies, probabilities, curves },
     {
       label: 'Posterior spectrum',
       tiles: Math.ceil(frequencies.length / FREQUENCIES_PER_TILE),
-      nanoseconds: frequencies.length * filters[0].rows * (2 + 0.06 * lagsOf(filters)),
+      nanoseconds: frequencies.length * filters[0].rows * (2 + 0.03 * lagsOf(filters)),
     },
   );
   return curves.map((curve) => curve.slice());
@@ -65,15 +76,14 @@ export function stretchedEdges(
 ): Float64Array[][] {
   const transposed = filters.map((filter) => transpose(filter));
   const stretches = new Float64Array(filters[0].rows);
-  for (let tile = 0; tile * FREQUENCIES_PER_TILE < frequencies.length; tile++) {
-    const { data, rows, columns } = inverseByFrequency(transposed, frequenciesOf(frequencies, tile));
-    for (let row = 0, at = tile * FREQUENCIES_PER_TILE; row < rows; row++, at++) {
-      const [down, up] = [1 / Math.log(median[at] / lower[at]), 1 / Math.log(median[at] / upper[at])];
-      for (let draw = 0; draw < columns; draw++) {
-        const below = Math.log(median[at] * data[row * columns + draw]);
-        stretches[draw] = Math.max(stretches[draw], below * down, below * up);
-      }
-    }
+  // Each tile spans the whole axis, so that the first few find nearly the farthest distances.
+  const tiles = Math.ceil(frequencies.length / FREQUENCIES_PER_TILE);
+  for (const tile of random().permutation(tiles)) {
+    checkpoint();
+    const [own, ...band] = [frequencies, lower, median, upper].map((values) =>
+      tabulate(Math.ceil((values.length - tile) / tiles), (at) => values[tile + at * tiles]),
+    );
+    raiseStretches(transposed, own, band, stretches);
   }
   return quantiles(stretches, levels).map((stretch) =>
     [lower, upper].map((edge) => edge.map((value, at) => median[at] * (value / median[at]) ** stretch)),

@@ -12,5 +12,7 @@ export interface Fitted {
 export function coefficientsOf(draws: ArmaDraws, part: 'ar' | 'ma', draw: number): Float64Array {
   const order = draws[part]?.shape[1] ?? 0;
   const row = draws[part]?.data.subarray(draw * order, (draw + 1) * order) ?? new Float64Array(0);
-  return row.subarray(0, row.findLastIndex((value) => value !== 0) + 1);
+  let length = order;
+  while (length > 0 && row[length - 1] === 0) length--;
+  return length === order ? row : row.subarray(0, length);
 }

@@ -18,9 +18,10 @@ import { toPartials } from '../arma/levinson.js';
 import type { ArmaDraws } from './filters.js';
 import { coefficientsOf, type Fitted } from './fitted.js';
 
-/** Lag 1 comes first. */
+/** The medians and the ends of the intervals, from lag 1. */
 export type LagIntervals = Record<keyof Interval, Float64Array>;
 
+/** The median and the interval of probability `level` of each parameter. */
 export interface Coefficients extends Result<'coefficients'> {
   method: string;
   ar: LagIntervals;

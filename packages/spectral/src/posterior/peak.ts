@@ -17,6 +17,7 @@ import type { Fitted } from './fitted.js';
 import { findPeaks, type PeakDraws } from './peaks.js';
 import { type FrequencyRange, RANGE_RULES, resolveRange } from './range.js';
 
+/** The options of `Posterior.peak` and `Posterior.peaks`. */
 export interface PeakOptions extends FrequencyRange {
   /** The probability within each interval. Default 0.95. */
   level?: number;
@@ -145,7 +146,7 @@ export function highestPeak(fitted: Fitted, options: PeakOptions): Peak {
 export function probablePeaks(fitted: Fitted, options: PeakOptions & { minProbability?: number }): Peak[] {
   const { minProbability, ...settings } = readOptions('peaks', options, {
     ...RULES,
-    minProbability: is.nonNegative.or(0.5),
+    minProbability: is.numberThat('a number from 0 to 1', (value) => value >= 0 && value <= 1).or(0.5),
   });
   return rank('peaks', fitted, settings)
     .ranked.map(({ peak }) => peak)

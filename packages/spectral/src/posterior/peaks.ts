@@ -1,15 +1,6 @@
 // The median spectrum proposes peaks and divides the axis among them. Each draw then votes: it has a peak there or not.
-import {
-  argmax,
-  type Block,
-  linspace,
-  quantiles,
-  rowOf,
-  runTiles,
-  sharedBlock,
-  type Task,
-  transpose,
-} from '@bochner/numerics';
+import { argmax, type Block, linspace, quantiles, rowOf, sharedBlock, type Task, transpose } from '@bochner/numerics';
+import { runTilesWhenWarm } from '../threads.js';
 import { powerQuantiles } from './bands.js';
 import { type ArmaDraws, type Filters, filtersOf, inverseByDraw, lagsOf, transposedWaves } from './filters.js';
 import { dips, isProminent } from './prominence.js';
@@ -112,7 +103,7 @@ export function findPeaks(
     [Math.floor(low / grid[1]), Math.ceil(high / grid[1])],
   );
   const [frequency, power] = [0, 0].map(() => sharedBlock(draws.variance.length, basins.length));
-  runTiles(
+  runTilesWhenWarm(
     peaksTask,
     {
       filters,

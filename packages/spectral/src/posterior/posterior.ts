@@ -15,6 +15,7 @@ import { fillGapsOf, forecastOf, type SeriesPrediction, type SeriesPredictionOpt
 import { type FrequencyRange, GRID_RULES, gridOf, type GridOptions } from './range.js';
 import { checkResidualsOf, type ResidualCheck } from './residuals.js';
 
+/** The options of `Posterior.psd`. */
 export interface PsdOptions extends GridOptions {
   /** The probability within the band. Default 0.95. */
   level?: number;
@@ -35,7 +36,9 @@ export class Posterior implements Result<'posterior'> {
   declare readonly sources: readonly SeriesSource[];
   /** How many samples the fit used, and how many were missing or taken for padding. */
   declare readonly samples: { used: number; missing: number };
+  /** The draws themselves. A lag beyond a draw's order is 0. */
   declare readonly draws: ArmaDraws;
+  /** Present in closed form. `orders` gives it as a result. */
   declare readonly orderProbabilities?: Float64Array;
   /** Present when the order and the prior were given, and no sample is missing. */
   declare readonly closedForm?: ClosedForm;
@@ -44,6 +47,7 @@ export class Posterior implements Result<'posterior'> {
   /** Present after NUTS. Its figure shows the traces. */
   declare readonly chains?: Chains;
 
+  /** @internal */
   constructor(fields: Fit & Pick<Posterior, 'warnings' | 'sources' | 'samples'>) {
     Object.assign(this, fields);
   }
@@ -102,6 +106,7 @@ export class Posterior implements Result<'posterior'> {
     return coefficientIntervals(this, this.method, options);
   }
 
+  /** The poles of `draws` draws: by default 500, or fewer at high orders, since each takes O(order³). */
   poles(options: { draws?: number } = {}): Poles {
     return polesOf(this, options);
   }
@@ -124,6 +129,7 @@ export class Posterior implements Result<'posterior'> {
     return fillGapsOf(this, options);
   }
 
+  /** The autocorrelation of the residuals up to `lags` (default 10 log₁₀ n), and the Ljung-Box test that they are white. */
   checkResiduals(options: { lags?: number; series?: number; seed?: number } = {}): ResidualCheck {
     return checkResidualsOf(this, options);
   }

@@ -5,21 +5,23 @@ import {
   is,
   random,
   readOptions,
+  requireMemory,
   spreadOver,
   type Result,
   resultOf,
   rowQuantiles,
   withProgress,
 } from '@bochner/numerics';
-import { armaAutocovariance, fromPartials, predictAt, solveYuleWalker, toPartials } from '../arma/levinson.js';
+import { armaAutocovariance, autoregress, fromPartials, solveYuleWalker, toPartials } from '../arma/levinson.js';
 import type { SeriesSource } from '../bayesian/observations.js';
-import { meanSquare, removeTrend } from '../detrend.js';
+import { meanSquare, removeTrend, timesPresent } from '../detrend.js';
 import { GapSampler } from '../gaps/gap-sampler.js';
 import type { Series } from '../series.js';
 import type { ArmaDraws } from './filters.js';
 import { coefficientsOf, type Fitted } from './fitted.js';
 import { stationaryDraws } from './parameters.js';
 
+/** The options of `forecast` and `fillGaps`. */
 export interface SeriesPredictionOptions {
   /** The probability within each interval. Default 0.95. */
   level?: number;
@@ -27,10 +29,11 @@ export interface SeriesPredictionOptions {
   series?: number;
   /** How many paths to simulate. Default 1,000, or 400 for gaps. */
   draws?: number;
+  /** Default 0. */
   seed?: number;
 }
 
-/** Medians with intervals at `time`. The uncertainty of the trend itself is not in them. */
+/** Medians with intervals at `time`. A forecast's include the uncertainty of the mean or the line that was removed. */
 export interface SeriesPrediction extends Result<'prediction'> {
   title: string;
   observed: Series;
@@ -44,6 +47,7 @@ export interface SeriesPrediction extends Result<'prediction'> {
 const LONGEST_AUTOREGRESSION = 200;
 const FEW_STATIONARY = 0.05;
 const EXPLODED = 5;
+const FAR_OUT = 1e300;
 
 export function sourceRules({ sources }: Fitted): { series: ReturnType<typeof is.number.or>; seed: typeof is.seed } {
   return { series: is.integer(0, sources.length - 1).or(0), seed: is.seed };
@@ -84,6 +88,7 @@ function predict(
 ): SeriesPrediction {
   const { series, trend } = source;
   const usable = usableDraws(fitted, draws);
+  requireMemory(`${title}: ${draws} paths of ${indices.length} samples`, draws * indices.length, 'Use fewer draws.');
   const paths = block(indices.length, draws);
   withProgress(title, (report) => {
     for (let path = 0; path < draws; path++) {
@@ -92,11 +97,10 @@ function predict(
         fitted.draws,
         usable[Math.floor((path * usable.length) / draws)],
       );
+      const values = simulate(coefficients, variance);
       // An exploding path counts as far out, and must not turn into NaN.
-      simulate(coefficients, variance).forEach(
-        (value, row) =>
-          (paths.data[row * draws + path] = Number.isFinite(value) ? value : (-1) ** path * Number.MAX_VALUE),
-      );
+      for (let row = 0; row < values.length; row++)
+        paths.data[row * draws + path] = Math.abs(values[row]) < FAR_OUT ? values[row] : (-1) ** path * FAR_OUT;
     }
   });
   const [lower, values, upper] = rowQuantiles(paths, [(1 - level) / 2, 0.5, (1 + level) / 2]).map((curve) =>
@@ -120,6 +124,19 @@ function predict(
   };
 }
 
+/**
+ * An error in the trend that was removed acts on the innovations as a drift, a line in time. Given the autoregression,
+ * that is known as in a regression on white noise. These are its standard errors for unit noise.
+ */
+function driftErrorsOf({ series: { values }, trend }: SeriesSource): Record<'level' | 'slope' | 'middle', number> {
+  const { count, middle, spread } = timesPresent(values);
+  return {
+    level: trend.level === 0 && trend.slope === 0 ? 0 : 1 / Math.sqrt(count),
+    slope: trend.slope === 0 ? 0 : 1 / Math.sqrt(spread),
+    middle,
+  };
+}
+
 const isPathCount = is.integer(20, 1e6);
 
 export function forecastOf(fitted: Fitted, options: SeriesPredictionOptions & { steps: number }): SeriesPrediction {
@@ -136,15 +153,18 @@ export function forecastOf(fitted: Fitted, options: SeriesPredictionOptions & { 
   const trailingGap = values.length - 1 - values.findLastIndex((value) => !Number.isNaN(value));
   const sampler = samplerOf(source, Math.min(values.length, trailingGap + 4 * memory));
   const generator = random(seed);
+  const driftErrors = driftErrorsOf(source);
   const known = sampler.completed.length;
   const path = new Float64Array(known + steps);
   const indices = new Float64Array(steps).map((_, step) => values.length + step);
   return predict(fitted, 'Forecast', source, indices, settings, (coefficients, variance) => {
     sampler.draw(coefficients, variance, generator);
     path.set(sampler.completed);
-    for (let t = known; t < path.length; t++)
-      path[t] =
-        predictAt(coefficients, Math.min(t, coefficients.length), path, t) + Math.sqrt(variance) * generator.normal();
+    const drift = driftErrors.level * generator.normal();
+    const slope = driftErrors.slope * generator.normal();
+    for (let step = 0; step < steps; step++)
+      path[known + step] = generator.normal() + drift + slope * (values.length + step - driftErrors.middle);
+    autoregress(path, coefficients, known, Math.sqrt(variance));
     return path.subarray(known);
   });
 }
@@ -159,14 +179,16 @@ export function fillGapsOf(fitted: Fitted, options: SeriesPredictionOptions): Se
   const sampler = samplerOf(source);
   const generator = random(seed);
   const indices = Float64Array.from(sampler.missing);
+  const filling = new Float64Array(indices.length);
   const gaps = predict(fitted, 'Filled gaps', source, indices, settings, (coefficients, variance) => {
     sampler.draw(coefficients, variance, generator);
-    return indices.map((index) => sampler.completed[index]);
+    for (let row = 0; row < filling.length; row++) filling[row] = sampler.completed[sampler.missing[row]];
+    return filling;
   });
   const { values, start, fs } = source.series;
-  function merged(filling: Float64Array): Float64Array {
+  function merged(curve: Float64Array): Float64Array {
     const whole = values.slice();
-    indices.forEach((index, row) => (whole[index] = filling[row]));
+    indices.forEach((index, row) => (whole[index] = curve[row]));
     return whole;
   }
   return {

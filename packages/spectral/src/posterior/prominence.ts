@@ -1,7 +1,12 @@
 /** The indices of the local minima strictly inside `curve`. */
 export function dips(curve: Float64Array): number[] {
   const found = [];
-  for (let i = 1; i < curve.length - 1; i++) if (curve[i] < curve[i - 1] && curve[i] <= curve[i + 1]) found.push(i);
+  const last = curve.length - 1;
+  for (let i = 0, value = curve[0], next; i < last;) {
+    for (; i < last && !((next = curve[i + 1]) < value); i++) value = next;
+    for (; i < last && (next = curve[i + 1]) < value; i++) value = next;
+    if (i < last) found.push(i);
+  }
   return found;
 }
 

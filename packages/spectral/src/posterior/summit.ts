@@ -1,26 +1,32 @@
-import type { Block } from '@bochner/numerics';
+import { type Block, phasor } from '@bochner/numerics';
 import type { Filters } from './filters.js';
 
 const NEWTON_STEPS = 6;
 
-/** A polynomial's squared magnitude at one frequency, with its first two derivatives in the frequency. */
+const wave = new Float64Array(2);
+
+/** A folded polynomial's squared magnitude at one frequency, with its first two derivatives in the frequency. */
 function squaredAt({ data, columns, stride }: Block, draw: number, frequency: number): number[] {
-  const [cosine, sine] = [Math.cos(2 * Math.PI * frequency), Math.sin(2 * Math.PI * frequency)];
+  phasor(frequency / 2, wave, 0);
+  const half = columns >> 1;
+  const cosine = wave[0] * wave[0] - wave[1] * wave[1];
+  const sine = 2 * wave[0] * wave[1];
   let x = 0,
     y = 0,
     x1 = 0,
     y1 = 0,
     x2 = 0,
     y2 = 0;
-  for (let k = 0, c = 1, s = 0; k < columns; k++) {
-    const real = data[draw * stride + k] * c;
-    const imaginary = data[draw * stride + k] * s;
-    x += real;
-    y += imaginary;
-    x1 -= k * imaginary;
-    y1 += k * real;
-    x2 -= k * k * real;
-    y2 -= k * k * imaginary;
+  for (let j = 0, c = wave[0], s = wave[1]; j < half; j++) {
+    const even = data[draw * stride + j];
+    const odd = data[draw * stride + half + j];
+    const k = j + 0.5;
+    x += even * c;
+    y += odd * s;
+    x1 -= k * even * s;
+    y1 += k * odd * c;
+    x2 -= k * k * even * c;
+    y2 -= k * k * odd * s;
     const next = c * cosine - s * sine;
     s = s * cosine + c * sine;
     c = next;
