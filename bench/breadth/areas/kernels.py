@@ -248,7 +248,7 @@ CASES = {
     "periodic": gram_of(kernels.ExpSineSquared(2, 1.3), 1),
     "brownian": ("NumPy", on_points(1, brownian)),
     "linear": gram_of(kernels.DotProduct()),
-    "polynomial": gram_of(lambda x: pairwise.polynomial_kernel(x, degree=3)),
+    "polynomial": gram_of(lambda x: pairwise.polynomial_kernel(x, degree=3, gamma=1)),
     "arcCosine": ("NumPy", on_points(7, arc_cosine)),
     "customKernel": gram_of(lambda x: pairwise.pairwise_kernels(x, metric=lambda a, b: np.cos(a[0] - b[0]))),
     "precomputed": ("SciPy", on_matrix(precomputed)),

@@ -53,6 +53,18 @@ test('the defaults find the noise and the length scale, in any unit', () => {
   expect(scaled.std.map((value) => value / 1000)).toAgreeWith(gp.predict(z).std, 1e-6);
 });
 
+test('fitted length scales single out the input that matters, and leave the noise as noise', () => {
+  for (const seed of [1, 2, 3, 4]) {
+    const own = b.random(seed);
+    const inputs = normalMatrix(own, 80, 5);
+    const data = { x: inputs, y: inputs.map(([first]) => Math.sin(2 * first) + 0.1 * own.normal()) };
+    const gp = b.gpRegression(b.matern({ lengthScale: [1, 1, 1, 1, 1] }), data, { fit: ['lengthScale'] });
+    const [first, ...others] = gp.kernel.description.lengthScale;
+    expect(Math.min(...others)).toBeGreaterThan(10 * first);
+    expect(Math.sqrt(gp.noiseVariance) / 0.1).toAgreeWith(1, 0.35);
+  }
+});
+
 test("a network's variances are fitted to a maximum of the evidence", () => {
   const data = { x: x.map((value) => value / 30 - 1.5), y };
   const fit = (kernel, names) => b.gpRegression(kernel, data, { noiseVariance: 0.01, fit: names });

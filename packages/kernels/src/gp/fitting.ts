@@ -41,6 +41,8 @@ const NOISE_EXPONENTS = [-10, -8, -6, -4, -3, -2, -1, 0, 2];
 const NOISE_REFINEMENTS = [0.5, 0.25, 0.125, 0.06, 0.03, 0.015, 0.008];
 // No rounding makes an eigenvalue more negative than this share of the mean.
 const INDEFINITE = 1e-3;
+// Where the noise or the signal is too small to matter the evidence is flat in its log, and a climb never brings it back.
+const [SLACK, MODERATE_EXPONENT] = [2, -1];
 const LENGTH_FACTORS = [0.03, 0.1, 0.3, 1];
 /** How far the log of a hyperparameter may move from its start before it is held back. */
 const LEASH = { weightVariance: 2.5, biasVariance: 8, other: 14 };
@@ -67,9 +69,9 @@ function solveTridiagonal(
 
 /**
  * The best noise and amplitude for this kernel. The amplitude has a closed form, and in the basis where the kernel is
- * tridiagonal a noise costs almost nothing to try.
+ * tridiagonal a noise costs almost nothing to try. With `slack`, the noise is made as moderate as that much log evidence allows.
  */
-function withBestNoise(model: Model, reduction: Reduction, y: Block): Model & { logEvidence: number } {
+function withBestNoise(model: Model, reduction: Reduction, y: Block, slack = 0): Model & { logEvidence: number } {
   const targets = reflect(reduction, transpose(y));
   const scale = mean(reduction.diagonal);
   if (scale === 0)
@@ -90,10 +92,17 @@ function withBestNoise(model: Model, reduction: Reduction, y: Block): Model & { 
   }
   const bestOf = (tried: ReturnType<typeof at>[]): ReturnType<typeof at> =>
     tried[argmax(tried.map(({ logEvidence }) => logEvidence))];
-  return NOISE_REFINEMENTS.reduce(
+  const best = NOISE_REFINEMENTS.reduce(
     (best, step) => bestOf([best, at(best.exponent - step), at(best.exponent + step)]),
     bestOf(NOISE_EXPONENTS.map(at)),
   );
+  let chosen = best;
+  while (slack > 0 && Math.abs(chosen.exponent - MODERATE_EXPONENT) > 0.5) {
+    const next = at(chosen.exponent + 0.5 * Math.sign(MODERATE_EXPONENT - chosen.exponent));
+    if (next.logEvidence < best.logEvidence - slack) break;
+    chosen = next;
+  }
+  return chosen;
 }
 
 function typicalDistance({ x }: Training): number {
@@ -164,17 +173,17 @@ export function fitModel(
 ): { model: Model; converged: boolean } {
   const names = places.map((place) => hyperparametersOf(given)[place].name);
   const scalesAreFree = names.includes('amplitude') && names.includes('noiseVariance');
+  const isOnlyScales = scalesAreFree && places.length === 2 && !priors.noiseVariance && !priors.amplitude;
   return withProgress('Fitting', (report) => {
     const models = startingModels(given, data, places);
     const reductions = scalesAreFree && tridiagonalizeEach(models.map(({ kernel }) => blockOf(kernel.gram(data.x))));
     const starts = models.map((start, index) => {
       report(index / models.length / 2);
-      if (reductions) return withBestNoise(start, reductions[index], data.y);
+      if (reductions) return withBestNoise(start, reductions[index], data.y, isOnlyScales ? 0 : SLACK);
       return { ...start, logEvidence: condition(start, data).logEvidence };
     });
     const model = requireEvidence(starts[argmax(starts.map(({ logEvidence }) => logEvidence))]);
-    if (scalesAreFree && places.length === 2 && !priors.noiseVariance && !priors.amplitude)
-      return { model, converged: true };
+    if (isOnlyScales) return { model, converged: true };
     const tolerance = 1e-6 * data.y.data.length;
     const { position, converged } = maximize(logPosterior(model, data, places, priors), logsAt(model, places), {
       tolerance,
