@@ -7,8 +7,11 @@ import { ROOT } from './command.js';
 
 const JOINED = '.joined.js';
 const TASK = /^export const (\w+) = \{\s+module: import\.meta\.url/gm;
+const IMPORTS_A_LIBRARY = /^import .* from '(?!\.|node:|@bochner\/)/m;
 
 const urlOf = (path) => `new URL('${path}', import.meta.url).href`;
+// A task that needs a library stays in its own module, so that other tasks do not wait for the library to load.
+const tasksIn = (source) => (IMPORTS_A_LIBRARY.test(source) ? [] : [...source.matchAll(TASK)]);
 
 async function joinPackage(folder) {
   const { exports, imports } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -24,13 +27,15 @@ async function joinPackage(folder) {
   for (const stale of filesOf(JOINED)) rmSync(stale);
   // A worker finds a task among the exports of the task's `module`, so one more entry exports them all.
   const tasks = filesOf('.js').flatMap((file) =>
-    Array.from(readFileSync(file, 'utf8').matchAll(TASK), ([, name]) => `export { ${name} } from '${pathOf(file)}';`),
+    tasksIn(readFileSync(file, 'utf8')).map(([, name]) => `export { ${name} } from '${pathOf(file)}';`),
   );
-  const relocate = (file) =>
-    readFileSync(file, 'utf8')
-      .replace(TASK, (task) => task.replace('import.meta.url', 'TASKS_URL'))
-      .replace(/import\.meta\.url/g, urlOf(pathOf(file)))
-      .replaceAll('TASKS_URL', urlOf(`./tasks${JOINED}`));
+  function relocate(file) {
+    const source = readFileSync(file, 'utf8');
+    const taskEnds = tasksIn(source).map((task) => task.index + task[0].length);
+    return source.replace(/import\.meta\.url/g, (found, index) =>
+      urlOf(taskEnds.includes(index + found.length) ? `./tasks${JOINED}` : pathOf(file)),
+    );
+  }
 
   await build({
     absWorkingDir: folder,

@@ -1,8 +1,10 @@
 import numpy as np
 import peers as tuned
-from scipy import linalg
+from scipy import integrate, linalg
+from scipy.sparse.linalg import eigsh
+from sklearn.gaussian_process.kernels import Matern
 from sklearn.neural_network import MLPRegressor
-from work import on_points, rng
+from work import after, on_points, points, pool, rng
 
 weights = [rng.standard_normal(shape) for shape in ((17, 131), (131, 131), (131, 3))]
 
@@ -26,16 +28,60 @@ shallow = tuned.mlp_kernel(tuned.relu, 2, 2)
 
 
 def flow(x, y):
-    values, vectors = linalg.eigh(np.asarray(shallow(x, x)[1]), driver="evd")
+    values, vectors = linalg.eigh(limit(x), driver="evd")
     learnt = -np.expm1(-np.outer(values, np.linspace(0, 1000, 101)) / len(x))
     return vectors @ (learnt[:, :, None] * (vectors.T @ y)[:, None]).reshape(len(x), -1)
 
 
+def limit(x):
+    return np.asarray(shallow(x, x)[1])
+
+
+def integrated(velocity, start):
+    return integrate.solve_ivp(velocity, (0, 100), start, t_eval=np.linspace(0, 100, 101), rtol=1e-9, atol=1e-9)
+
+
+def huber_flow(x, y):
+    ntk = limit(x) / len(x)
+    return integrated(lambda _, z: (ntk @ np.clip(y - z.reshape(y.shape), -1, 1)).ravel(), np.zeros(y.size))
+
+
+def steps(x, y):
+    ntk, states = limit(x) * (0.1 / len(x)), [np.zeros(y.shape)]
+    for _ in range(100):
+        states.append(states[-1] + ntk @ (y - states[-1]))
+    return np.array(states)
+
+
+def decompose(x, _):
+    return linalg.eigh(Matern(nu=1.5)(x) / len(x), driver="evd")[1].T @ x[:, 0]
+
+
+def perceptron(**options):
+    return MLPRegressor(hidden_layer_sizes=(131, 131), **options)
+
+
+def full_batches(x, y):
+    return perceptron(solver="sgd", momentum=0, batch_size=len(x), shuffle=False, max_iter=20, n_iter_no_change=20).fit(x, y)
+
+
+def predicting(n):
+    return perceptron(max_iter=1).fit(points(53, 17), points(53, 3)), points(n, 17)
+
+
 CASES = {
+    "initialize": ("NumPy", after(lambda n: ((18, n), (n + 1, n), (n + 1, 3)), lambda shapes: [*map(rng.standard_normal, shapes)])),
+    "network.predict": ("scikit-learn", after(predicting, lambda made: made[0].predict(made[1]))),
+    "trainNetwork, full batches": ("scikit-learn", on_points(17, full_batches, 3)),
+    "kernelFlow, Huber": ("JAX and SciPy", on_points(17, huber_flow, 3)),
+    "kernelFlow, steps": ("JAX and NumPy", on_points(17, steps, 3)),
+    "maxLearningRate": ("JAX and SciPy", on_points(17, lambda x, _: eigsh(limit(x), 1))),
+    "gradientFlow": ("SciPy", after(lambda n: pool[:n], lambda start: integrated(lambda _, z: -z * z * z, start))),
+    "kernelOperator, decompose": ("scikit-learn and SciPy", on_points(3, decompose)),
     "empiricalNtk": ("NumPy", on_points(17, empirical_ntk)),
     "trainNetwork, Adam on batches": (
         "scikit-learn",
-        on_points(17, lambda x, y: MLPRegressor(hidden_layer_sizes=(131, 131), batch_size=32, max_iter=5).fit(x, y), 3),
+        on_points(17, lambda x, y: perceptron(batch_size=32, max_iter=5).fit(x, y), 3),
     ),
     "kernelFlow, squared error": ("JAX and SciPy", on_points(17, flow, 3)),
 }
