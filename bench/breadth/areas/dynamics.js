@@ -11,8 +11,11 @@ export default function cases({ onPoints, after, pool }) {
   const times = linspace(0, 100, 101);
   const start = (n) => pool.subarray(0, n);
   const quartic = {
-    value: (at) => at.reduce((total, value) => total + value ** 4 / 4, 0),
-    gradient: (at) => at.map((value) => value * value * value),
+    value: (at) => at.reduce((total, value) => total + (value * value) ** 2 / 4, 0),
+    gradient(at) {
+      for (let i = 0; i < at.length; i++) at[i] *= at[i] * at[i];
+      return at;
+    },
   };
   const first = ([value]) => value;
 

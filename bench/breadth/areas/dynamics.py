@@ -33,6 +33,11 @@ def flow(x, y):
     return vectors @ (learnt[:, :, None] * (vectors.T @ y)[:, None]).reshape(len(x), -1)
 
 
+def draw(shapes):
+    keys = tuned.jax.random.split(tuned.jax.random.key(0), len(shapes))
+    return [np.asarray(tuned.jax.random.normal(key, shape)) for key, shape in zip(keys, shapes)]
+
+
 def limit(x):
     return np.asarray(shallow(x, x)[1])
 
@@ -70,7 +75,7 @@ def predicting(n):
 
 
 CASES = {
-    "initialize": ("NumPy", after(lambda n: ((18, n), (n + 1, n), (n + 1, 3)), lambda shapes: [*map(rng.standard_normal, shapes)])),
+    "initialize": ("JAX", after(lambda n: ((18, n), (n + 1, n), (n + 1, 3)), draw)),
     "network.predict": ("scikit-learn", after(predicting, lambda made: made[0].predict(made[1]))),
     "trainNetwork, full batches": ("scikit-learn", on_points(17, full_batches, 3)),
     "kernelFlow, Huber": ("JAX and SciPy", on_points(17, huber_flow, 3)),

@@ -1,5 +1,5 @@
 import * as b from 'bochner';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 
 const normals = (seed, ...shape) => b.ndarray(b.random(seed).normals(shape.reduce((a, c) => a * c)), shape);
 const net = b.mlp({ hiddenLayers: 2, activation: 'erf', weightStd: 1.3, biasStd: 0.3, outputs: 2 });
@@ -146,4 +146,42 @@ test('bad input gets a message that says what to do', () => {
   expect(() => b.kernelFlow(net.ntk, data, { loss: () => undefined })).toThrow('must give a number');
   expect(() => b.compareWidths(b.mlp({ width: 8, outputs: 2 }), data)).toThrow('fixed width');
   expect(() => b.initialize(b.serial(b.dense(), b.layerNorm(), b.dense()), { inputShape: [3] })).toThrow('loadTfjs');
+});
+
+describe('many examples, which threads divide by rows', () => {
+  const source = b.random(5);
+  const [count, outputs] = [1700, 3];
+  const rowsOf = (columns) => b.ndarray(source.normals(count * columns), [count, columns]).toArray();
+  const [x, y] = [rowsOf(5), rowsOf(outputs)];
+  const network = b.initialize(b.mlp({ hiddenLayers: 2, activation: 'tanh', biasStd: 0.3, outputs }), {
+    inputShape: [5],
+    width: 37,
+  });
+  const parts = (rows) => Array.from({ length: rows.length / 50 }, (_, part) => rows.slice(50 * part, 50 * part + 50));
+
+  test('give the outputs and the kernel that they give a few at a time', () => {
+    expect(network.predict(x)).toAgreeWith(
+      parts(x).flatMap((some) => network.predict(some).toArray()),
+      1e-13,
+    );
+    const [many, few] = [x.slice(0, 250), x.slice(-2)];
+    expect(b.fullEmpiricalNtk(network, many, few)).toAgreeWith(
+      parts(many).flatMap((some) => b.fullEmpiricalNtk(network, some, few).toArray()),
+      1e-12,
+    );
+  });
+
+  test('take the sum of the steps of their parts', () => {
+    const flat = ({ parameters }) => parameters.flatMap(({ weights, bias }) => [...weights.data, ...bias.data]);
+    const start = flat(network);
+    const stepOn = (data) =>
+      flat(b.trainNetwork(network, data, { steps: 1, reduction: 'sum', learningRate: 1e-3 }).network).map(
+        (value, at) => value - start[at],
+      );
+    const steps = parts(x).map((some, part) => stepOn({ x: some, y: parts(y)[part] }));
+    expect(stepOn({ x, y })).toAgreeWith(
+      start.map((_, at) => steps.reduce((total, step) => total + step[at], 0)),
+      1e-10,
+    );
+  });
 });

@@ -34,8 +34,13 @@ function multiplyRow(data: Float64Array, to: number, slopes: Float64Array, from:
   }
 }
 
-/** Multiplies each `perExample` rows by one row of `slopes`, which has the same stride. */
-export function multiplyRows({ data, rows, columns, stride }: Block, slopes: Float64Array, perExample: number): void {
+/** Multiplies each `perExample` rows by one row of `slopes`, which has the same stride. The block starts at the row `top`. */
+export function multiplyRows(
+  { data, rows, columns, stride }: Block,
+  slopes: Float64Array,
+  perExample: number,
+  top = 0,
+): void {
   for (let row = 0; row < rows; row++)
-    multiplyRow(data, row * stride, slopes, ((row / perExample) | 0) * stride, columns);
+    multiplyRow(data, row * stride, slopes, (((top + row) / perExample) | 0) * stride, columns);
 }

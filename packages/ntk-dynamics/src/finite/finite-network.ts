@@ -2,16 +2,23 @@ import {
   type ArrayInput,
   block,
   type Block,
+  blockOf,
   describe,
-  type Examples,
+  Examples,
   NDArray,
   type Random,
   requireFinite,
   type Result,
+  rowsOf,
   sharedCopyOf,
   sizeOf,
   toExamples,
+  withProgress,
+  zeros,
 } from '@bochner/numerics';
+
+// So many examples are predicted together, which bounds the memory of the hidden layers.
+const ROWS_AT_ONCE = 1536;
 
 /** One layer's arrays by name. A dense layer has `weights` of shape [inputs, width], and `bias`. */
 export type LayerParameters = Readonly<Record<string, NDArray>>;
@@ -79,7 +86,17 @@ export abstract class FiniteNetwork implements Result<'finiteNetwork'>, Signatur
   /** The outputs (logits, for a classifier), one example a row. */
   predict(x: ArrayInput): NDArray {
     const inputs = inputsFor('predict: x', this, x);
-    const outputs = new NDArray(this.pass(inputs).forward(), [inputs.shape[0], this.outputs]);
+    const [rows, ...shape] = inputs.shape;
+    const outputs = zeros([rows, this.outputs]);
+    const passOn = batchPasses(this);
+    withProgress('Predicting', (report) => {
+      for (let top = 0; top < rows; top += ROWS_AT_ONCE) {
+        report(top / rows);
+        const { data, rows: count, columns } = rowsOf(blockOf(inputs), top, ROWS_AT_ONCE);
+        const batch = new Examples(data.subarray(0, count * columns), [count, ...shape]);
+        outputs.data.set(passOn(batch).forward(), top * this.outputs);
+      }
+    });
     requireFinite('predict: the network overflows; its output', outputs);
     return outputs;
   }
@@ -100,6 +117,22 @@ export abstract class FiniteNetwork implements Result<'finiteNetwork'>, Signatur
   abstract gradients(x: Examples, noise?: Random): GradientFactors[];
   /** The same network with other parameters of the same shapes. @internal */
   abstract withParameters(parameters: readonly LayerParameters[]): FiniteNetwork;
+}
+
+/** A function that gives a pass on a batch. Batches of one size share their buffers. */
+export function batchPasses(
+  network: FiniteNetwork,
+  { isTrained = false, noise }: { isTrained?: boolean; noise?: Random } = {},
+): (x: Examples) => Pass {
+  const passes = new Map<number, Pass>();
+  return (x) => {
+    const [rows] = x.shape;
+    const kept = passes.get(rows);
+    const options = { trained: isTrained ? rows : undefined, noise };
+    if (kept?.replaceInputs) kept.replaceInputs(x);
+    else passes.set(rows, network.pass(new Examples(sharedCopyOf(x.data), x.shape), options));
+    return passes.get(rows)!;
+  };
 }
 
 export function requireFiniteNetwork(caller: string, network: FiniteNetwork): FiniteNetwork {

@@ -3,6 +3,7 @@ import {
   type ArrayInput,
   describe,
   is,
+  isShared,
   NDArray,
   random,
   readOptions,
@@ -108,5 +109,9 @@ export function initialize(net: Network, options: InitializeOptions): FiniteNetw
     inputs = own.bias.data.length;
     return own;
   });
-  return new DenseNetwork(layers, [...inputShape], mapArrays(made, sharedArray));
+  return new DenseNetwork(
+    layers,
+    [...inputShape],
+    mapArrays(made, (array) => (!parameters && isShared(array.data) ? array : sharedArray(array))),
+  );
 }

@@ -1,5 +1,4 @@
-// Forward and backward passes through dense layers. The buffers are made once, and reused by every step. Each thread
-// takes some of a layer's units through all that a pass does to them, while their weights are in its cache.
+// Forward and backward passes through dense layers. The buffers are made once, and reused by every step.
 import { activationOf } from '@bochner/kernels';
 import {
   allocateShared,
@@ -7,14 +6,13 @@ import {
   block,
   multiply,
   place,
-  rangeOfTile,
-  repeatedTiles,
   rowsOf,
   share,
   sharedBlock,
   subBlock,
   type Task,
 } from '@bochner/numerics';
+import { type Division, forEachPart, isBetterByRows, type Range, repeatedSteps, type Step } from './division.js';
 import { activate, multiplyRows } from './entrywise.js';
 import type { GradientFactors } from './finite-network.js';
 
@@ -44,7 +42,6 @@ export interface Update {
   factors: Float64Array;
 }
 
-const LABEL = 'Network';
 const NS_PER_MULTIPLICATION = 0.03;
 const NS_PER_ACTIVATION = 4;
 
@@ -65,40 +62,43 @@ export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
   });
 }
 
-export const forwardTask: Task<Stage & Trace & { tiles: number }> = {
+type ForwardStep = Stage & Trace & Step;
+
+function forwardPart(step: ForwardStep, [top, rows]: Range, [first, count]: Range): void {
+  const { weights, bias, weightScale, biasScale, offset, activation, input, output, slopes } = step;
+  const own = (whole: Block): Block => subBlock(whole, top, first, rows, count);
+  const into = own(output);
+  if (offset) place(own(offset), into);
+  multiply(onesOf(rows), block(1, count, bias.subarray(first)), { into, scale: biasScale, keep: offset ? 1 : 0 });
+  multiply(rowsOf(input, top, rows), rowsOf(weights, first, count, true), { into, scale: weightScale, keep: 1 });
+  if (activation) activate(activationOf(activation), into, own({ ...output, data: slopes }));
+}
+
+export const forwardTask: Task<Division<ForwardStep>> = {
   module: import.meta.url,
   name: 'forwardTask',
-  run({ weights, bias, weightScale, biasScale, offset, activation, input, output, slopes, tiles }, tile) {
-    const [first, count] = rangeOfTile(weights.columns, tiles, tile);
-    const own = (whole: Block): Block => subBlock(whole, 0, first, Infinity, count);
-    const into = own(output);
-    if (offset) place(own(offset), into);
-    multiply(input, own(weights), { into, scale: weightScale, keep: offset ? 1 : 0 });
-    multiply(onesOf(into.rows), block(1, count, bias.subarray(first)), { into, scale: biasScale, keep: 1 });
-    if (activation) activate(activationOf(activation), into, own({ ...output, data: slopes }));
-  },
+  run: (division, tile) => forEachPart(division, tile, forwardPart),
 };
 
 /** A function that fills the traces, and returns the network's outputs. */
 export function forwardPass(stages: readonly Stage[], traces: readonly Trace[]): () => Block {
-  const steps = stages.map((stage, index) => {
+  const { output } = traces[traces.length - 1];
+  const steps = stages.map((stage, index): ForwardStep => {
     const { weights, bias, activation } = stage;
-    const work = traces[index].output.data.length * (weights.rows * NS_PER_MULTIPLICATION + NS_PER_ACTIVATION);
-    return repeatedTiles(
-      forwardTask,
-      { ...stage, ...traces[index] },
-      {
-        label: LABEL,
-        length: weights.columns,
-        // A user's own function stays on the calling thread.
-        nanoseconds: activation?.family === 'custom' ? 0 : work,
-        changing: [weights.data, bias],
-      },
-    );
+    const work = output.rows * weights.columns * (weights.rows * NS_PER_MULTIPLICATION + NS_PER_ACTIVATION);
+    return {
+      ...stage,
+      ...traces[index],
+      units: weights.columns,
+      // A user's own function stays on the calling thread.
+      nanoseconds: activation?.family === 'custom' ? 0 : work,
+      changing: [weights.data, bias],
+    };
   });
+  const run = repeatedSteps(forwardTask, steps, output.rows, isBetterByRows(output.rows, steps));
   return () => {
-    for (const step of steps) step();
-    return traces[traces.length - 1].output;
+    run();
+    return output;
   };
 }
 
@@ -112,32 +112,33 @@ function addOuterProduct(input: Block | undefined, delta: Block, into: Block, sc
   multiply(input ? rowsOf(input, 0, delta.rows) : onesOf(delta.rows), delta, { into, scale, keep, transposeA: true });
 }
 
-interface BackwardStep extends Pick<Stage, 'weights' | 'weightScale' | 'biasScale'> {
+interface BackwardStep extends Step, Pick<Stage, 'weights' | 'weightScale' | 'biasScale'> {
   input: Block;
   delta: Block;
-  /** Of the stage before, if there is one. */
+  /** Of the stage before, if its deltas are wanted. */
   before?: { delta: Block; slopes: Float64Array };
   perExample: number;
   update?: Update;
-  tiles: number;
 }
 
-export const backwardTask: Task<BackwardStep> = {
+function backwardPart(step: BackwardStep, [top, rows]: Range, [first, count]: Range): void {
+  const { weights, weightScale, biasScale, input, delta, before, perExample, update } = step;
+  if (before) {
+    const into = subBlock(before.delta, top, first, rows, count);
+    multiply(rowsOf(delta, top, rows), rowsOf(weights, first, count), { into, scale: weightScale, transposeB: true });
+    if (before.slopes.length > 0) multiplyRows(into, before.slopes.subarray(first), perExample, top);
+  }
+  if (!update) return;
+  const [[ofWeights, ofBias], [scale, keep]] = [update.into, update.factors];
+  const ownWeights = rowsOf({ ...weights, data: ofWeights }, first, count);
+  addOuterProduct(subBlock(input, 0, first, Infinity, count), delta, ownWeights, scale * weightScale, keep);
+  if (first === 0) addOuterProduct(undefined, delta, block(1, delta.columns, ofBias), scale * biasScale, keep);
+}
+
+export const backwardTask: Task<Division<BackwardStep>> = {
   module: import.meta.url,
   name: 'backwardTask',
-  run({ weights, weightScale, biasScale, input, delta, before, perExample, update, tiles }, tile) {
-    const [first, count] = rangeOfTile(weights.rows, tiles, tile);
-    if (before) {
-      const into = subBlock(before.delta, 0, first, Infinity, count);
-      multiply(delta, rowsOf(weights, first, count), { into, scale: weightScale, transposeB: true });
-      if (before.slopes.length > 0) multiplyRows(into, before.slopes.subarray(first), perExample);
-    }
-    if (!update) return;
-    const [[ofWeights, ofBias], [scale, keep]] = [update.into, update.factors];
-    const ownWeights = rowsOf({ ...weights, data: ofWeights }, first, count);
-    addOuterProduct(subBlock(input, 0, first, Infinity, count), delta, ownWeights, scale * weightScale, keep);
-    if (tile === 0) addOuterProduct(undefined, delta, block(1, delta.columns, ofBias), scale * biasScale, keep);
-  },
+  run: (division, tile) => forEachPart(division, tile, backwardPart),
 };
 
 /**
@@ -150,35 +151,41 @@ export function backwardPass(
   deltas: readonly Block[],
   { perExample = 1, update }: { perExample?: number; update?: Update },
 ): () => void {
-  const steps = stages.map(({ weights, weightScale, biasScale }, index) => {
-    const before = index > 0 ? { delta: deltas[index - 1], slopes: traces[index - 1].slopes } : undefined;
-    const own = update && { ...update, into: update.into.slice(2 * index, 2 * index + 2) };
-    const products = Number(index > 0) + Number(update !== undefined);
-    return repeatedTiles<Omit<BackwardStep, 'tiles'>>(
-      backwardTask,
-      {
-        weights,
-        weightScale,
-        biasScale,
-        input: traces[index].input,
-        delta: deltas[index],
-        before,
-        perExample,
-        update: own,
-      },
-      {
-        label: LABEL,
-        length: weights.rows,
-        nanoseconds:
-          deltas[index].rows * weights.rows * (products * weights.columns * NS_PER_MULTIPLICATION + Number(index > 0)),
-        changing: [weights.data, ...(own ? [...own.into, own.factors] : [])],
-      },
-    );
-  });
+  const { rows } = deltas[0];
+  const stepsOf = (wantsDeltas: boolean, wanted?: Update): BackwardStep[] =>
+    stages
+      .map(({ weights, weightScale, biasScale }, index): BackwardStep => {
+        const before =
+          wantsDeltas && index > 0 ? { delta: deltas[index - 1], slopes: traces[index - 1].slopes } : undefined;
+        const own = wanted && { ...wanted, into: wanted.into.slice(2 * index, 2 * index + 2) };
+        const perProduct = weights.columns * NS_PER_MULTIPLICATION;
+        return {
+          weights,
+          weightScale,
+          biasScale,
+          input: traces[index].input,
+          delta: deltas[index],
+          before,
+          perExample,
+          update: own,
+          units: weights.rows,
+          nanoseconds: rows * weights.rows * ((before ? perProduct + 1 : 0) + (own ? perProduct : 0)),
+          changing: [weights.data, ...(own ? [...own.into, own.factors] : [])],
+        };
+      })
+      .filter((step) => step.before || step.update)
+      .reverse();
+  // An update sums over all the rows, so it is always divided by units.
+  const runs = isBetterByRows(rows, stepsOf(true))
+    ? [
+        repeatedSteps(backwardTask, stepsOf(true), rows, true),
+        repeatedSteps(backwardTask, stepsOf(false, update), rows, false),
+      ]
+    : [repeatedSteps(backwardTask, stepsOf(true, update), rows, false)];
   const last = stages.length - 1;
   return () => {
     if (stages[last].activation) multiplyRows(deltas[last], traces[last].slopes, perExample);
-    for (let index = last; index >= 0; index--) steps[index]();
+    for (const run of runs) run();
   };
 }
 

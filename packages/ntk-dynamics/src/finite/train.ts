@@ -1,7 +1,6 @@
 import {
   allocate,
   blockOf,
-  Examples,
   is,
   NDArray,
   pickRows,
@@ -9,7 +8,6 @@ import {
   type Random,
   readOptions,
   resultOf,
-  sharedCopyOf,
   tabulate,
   withProgress,
 } from '@bochner/numerics';
@@ -27,7 +25,7 @@ import {
   type Supervised,
 } from '../problem.js';
 import { distanceFromNow } from './distance.js';
-import { cloneOf, type FiniteNetwork, inputsFor, type Pass, requireFiniteNetwork } from './finite-network.js';
+import { batchPasses, cloneOf, type FiniteNetwork, inputsFor, requireFiniteNetwork } from './finite-network.js';
 import { OPTIMIZERS } from './optimizers.js';
 
 /** The options of `trainNetwork`. */
@@ -88,18 +86,6 @@ function* batches(
   }
 }
 
-/** A function that gives a pass on a batch, and keeps one for each size of batch. */
-function batchPasses(network: FiniteNetwork, noise: Random): (x: Examples) => Pass {
-  const passes = new Map<number, Pass>();
-  return (x) => {
-    const [trained] = x.shape;
-    const kept = passes.get(trained);
-    if (kept?.replaceInputs) kept.replaceInputs(x);
-    else passes.set(trained, network.pass(new Examples(sharedCopyOf(x.data), x.shape), { trained, noise }));
-    return passes.get(trained)!;
-  };
-}
-
 /** Trains a copy of `start`, by default by full-batch gradient descent. */
 export function trainNetwork(start: FiniteNetwork, data: Supervised, options: TrainOptions = {}): Training {
   const settings = readOptions('trainNetwork', options, RULES);
@@ -116,7 +102,7 @@ export function trainNetwork(start: FiniteNetwork, data: Supervised, options: Tr
     inputsFor('trainNetwork: x', network, test?.loss ? problem.allInputs : train.x),
     queue ? {} : { trained: rows, isOnlyPass: optimizer !== 'adam', noise },
   );
-  const passOn = batchPasses(network, noise);
+  const passOn = batchPasses(network, { isTrained: true, noise });
   const distance = distanceFromNow(whole.moving);
   const descend = OPTIMIZERS[optimizer](whole.moving, learningRate, momentum);
   const slopes = allocate(train.y.data.length);

@@ -1,4 +1,5 @@
 import {
+  addScaled,
   type ArrayInput,
   block,
   type Block,
@@ -49,7 +50,7 @@ export function followFlow(
       const matrix =
         typeof preconditioner === 'function' ? readPreconditioner(preconditioner(state.slice()), length) : fixed;
       const plain = gradient(state);
-      slope.set((matrix ? multiply(matrix, block(length, 1, plain)).data : plain).map((entry) => -entry));
+      addScaled(slope.fill(0), -1, matrix ? multiply(matrix, block(length, 1, plain)).data : plain);
     },
     start,
     { times, label: 'Gradient flow' },
