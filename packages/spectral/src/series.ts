@@ -117,6 +117,12 @@ export function unitsOf({ timeUnit, unit, fs }: Series): Units {
   return { time: timeUnit ?? (fs === 1 ? undefined : 'time unit'), value: unit };
 }
 
+function squaresPresent(values: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) total += values[i] * values[i];
+  return total;
+}
+
 function requireSquarable(caller: string, values: Float64Array): void {
   const [low, high] = extent(values);
   const size = Math.max(-low, high);
@@ -147,9 +153,10 @@ export function inspectSeries(
   const { values } = source;
   if (values.length < 2) throw new RangeError(`${caller}: expected at least 2 samples, got ${values.length}.`);
   // For the usual series, this one pass settles everything.
-  const squares = (values.length < WORTH_LOADING_BLAS ? dot : longDot)(values, values);
+  const plain = (values.length < WORTH_LOADING_BLAS ? dot : longDot)(values, values);
+  const squares = Number.isNaN(plain) ? squaresPresent(values) : plain;
   if (!(squares > values.length * SMALLEST ** 2 && squares < LARGEST ** 2)) requireSquarable(caller, values);
-  return { source, isComplete: !Number.isNaN(squares) };
+  return { source, isComplete: !Number.isNaN(plain) };
 }
 
 export function toSeries(caller: string, input: SeriesInput, fs?: number): Series {

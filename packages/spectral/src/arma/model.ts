@@ -10,7 +10,7 @@ import {
   toVector,
 } from '@bochner/numerics';
 import { MAX_LAGS } from '../classical/autoregression.js';
-import { GRID_RULES, gridOf, type GridOptions } from '../posterior/range.js';
+import { GRID_RULES, type GridOptions, resolveRange } from '../posterior/range.js';
 import { isRate, Series, type SeriesInput, toSeries } from '../series.js';
 import { type Spectrum, spectrumOf } from '../spectrum.js';
 import { armaAutocovariance, autoregress, extend, predictAt, toPartials } from './levinson.js';
@@ -79,12 +79,15 @@ export class ArmaModel implements Result<'armaModel'>, ArmaFields {
   /** The one-sided spectral density 2σ² |1 + Σ maₖ zᵏ|² / (fs |1 − Σ aₖ zᵏ|²), which is infinite at a unit root. */
   psd(options: GridOptions = {}): Spectrum {
     const { coefficients, ma, variance, fs } = this;
-    const frequency = gridOf('psd', readOptions('psd', options, GRID_RULES), fs);
-    const [power, z, scale] = [new Float64Array(frequency.length), new Float64Array(2), (2 * variance) / fs];
+    const { points, ...where } = readOptions('psd', options, GRID_RULES);
+    const [low, high] = resolveRange('psd', where, fs);
+    const [frequency, power, z] = [points, points, 2].map((length) => new Float64Array(length));
+    const [step, scale] = [(high - low) / (points - 1), (2 * variance) / fs];
     for (let at = 0; at < power.length; at++) {
       if (at % 1024 === 0) checkpoint();
-      phasor(frequency[at], z, 0);
-      frequency[at] *= fs;
+      const cycles = at === points - 1 ? high : low + at * step;
+      phasor(cycles, z, 0);
+      frequency[at] = cycles * fs;
       power[at] = (scale * squaredGain(ma, 1, z[0], z[1])) / squaredGain(coefficients, -1, z[0], z[1]);
       if (Number.isNaN(power[at]))
         throw new RangeError(`psd: a pole and a zero meet at the frequency ${frequency[at]}. Cancel them.`);

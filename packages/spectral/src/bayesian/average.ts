@@ -1,10 +1,11 @@
 // Averaging over priors and orders, each weighed by its evidence.
-import { type Random, rowOf, rowsOf, sum, withProgress } from '@bochner/numerics';
+import { argsort, type Random, rowOf, rowsOf, sum, withProgress } from '@bochner/numerics';
 import { type ArDraws, type ConjugateFit, drawConjugate, logEvidences } from './conjugate.js';
 import type { LagRegression } from './lags.js';
 
 /** One prior in the average. It is fitted again for drawing, since keeping all the factors would take too much memory. */
 export interface Candidate {
+  /** Valid until another candidate is fitted. */
   fit(regression: LagRegression): ConjugateFit | undefined;
   /** The log prior probability of this candidate together with one of its orders. */
   logPrior: number;
@@ -64,6 +65,16 @@ const NEGLIGIBLE = 1e-9;
 export function withoutNegligible({ regression, candidates, probabilities }: Average): Average {
   const matters = (_: unknown, index: number): boolean => sum(probabilities[index]) > NEGLIGIBLE;
   return { regression, candidates: candidates.filter(matters), probabilities: probabilities.filter(matters) };
+}
+
+/** The `count` likeliest candidates. */
+export function likeliest({ regression, candidates, probabilities }: Average, count: number): Average {
+  const ranks = Array.from(argsort(Float64Array.from(probabilities, sum)).subarray(-count));
+  return {
+    regression,
+    candidates: ranks.map((index) => candidates[index]),
+    probabilities: ranks.map((index) => probabilities[index]),
+  };
 }
 
 /** The posterior over the order, among the plain autoregressions. */

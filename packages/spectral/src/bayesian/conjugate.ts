@@ -31,9 +31,13 @@ export function fitByGram(
   { gram, rows }: Pick<LagRegression, 'gram' | 'rows'>,
   prior: ConjugatePrior,
 ): ConjugateFit | undefined {
-  const size = gram.rows;
-  const data = gram.data.slice(0, size * size);
-  const [factor, last] = [block(size, size, data), (size - 1) * size];
+  return fitInPlace(block(gram.rows, gram.rows, gram.data.slice(0, gram.rows ** 2)), rows, prior);
+}
+
+/** The same, where the Gram matrix is given up to become the factor. */
+export function fitInPlace(factor: Block, rows: number, prior: ConjugatePrior): ConjugateFit | undefined {
+  const { data, rows: size } = factor;
+  const last = (size - 1) * size;
   for (let k = 0; k < size - 1; k++) {
     const precision = prior.precision[k];
     data[k * size + k] += precision;

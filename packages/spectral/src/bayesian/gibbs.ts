@@ -1,7 +1,7 @@
 // Draws from an average of conjugate models. With gaps, it alternates between the models and the missing samples.
 import { block, type Random, rowsOf, sum, withProgress } from '@bochner/numerics';
 import { Completion } from '../gaps/completion.js';
-import { type Average, drawAverage, orderPosterior, weigh, withoutNegligible } from './average.js';
+import { type Average, drawAverage, likeliest, orderPosterior, weigh, withoutNegligible } from './average.js';
 import type { ArDraws } from './conjugate.js';
 import type { LagRegression } from './lags.js';
 
@@ -25,6 +25,8 @@ export interface FamilyDraws extends ArDraws {
 
 const SWEEPS_PER_ROUND = 5;
 const MAX_ROUNDS = 20;
+// No draw is kept while the gaps settle, and each round weighs the whole family anew.
+const SETTLING_CANDIDATES = 30;
 
 function emptyDraws(count: number, order: number): ArDraws {
   return { coefficients: block(count, order), variance: new Float64Array(count) };
@@ -44,7 +46,7 @@ function settle(family: Family, cap: number, completion: Completion, source: Ran
   for (let round = 0, previous = Infinity, noise = 1e300; ; round++) {
     let average = family.average(completion.regression(cap), source);
     if (completion.missingShare === 0 || noise > 0.95 * previous || round === MAX_ROUNDS) return average;
-    average = withoutNegligible(average);
+    average = likeliest(average, SETTLING_CANDIDATES);
     previous = noise;
     for (let step = 0; step < SWEEPS_PER_ROUND; step++) [average, noise] = sweep(average, completion, source);
   }

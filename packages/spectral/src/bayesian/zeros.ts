@@ -4,7 +4,7 @@
 import { block, cholesky, dot, type Random, tabulate } from '@bochner/numerics';
 import { fromPartials, impulseResponse } from '../arma/levinson.js';
 import { type Candidate, logWeight, toShares } from './average.js';
-import { type ConjugateFit, fitByGram } from './conjugate.js';
+import { fitByGram, fitInPlace } from './conjugate.js';
 import { filteredGram, MAX_AR_ORDER, MAX_FILTER_LENGTH } from './filtered-gram.js';
 import type { LagRegression } from './lags.js';
 
@@ -15,7 +15,8 @@ const MAX_BATCHES = 24;
 const ENOUGH_SAMPLES = 100;
 const HOPELESS = 12;
 
-function candidateAt(partials: Float64Array, maxOrder: number, precision: number): Candidate {
+function candidateAt(partials: Float64Array, first: LagRegression, precision: number): Candidate {
+  const maxOrder = first.order;
   const order = Math.min(MAX_AR_ORDER, maxOrder >> 2);
   const filter = impulseResponse(
     fromPartials(partials),
@@ -23,18 +24,12 @@ function candidateAt(partials: Float64Array, maxOrder: number, precision: number
     Math.min(MAX_FILTER_LENGTH, maxOrder - order + 1),
   );
   const prior = { precision: new Float64Array(order).fill(precision), alpha: 0, beta: 0 };
-  // A candidate is fitted when it is sampled, when it is weighed and when it is drawn from.
-  let last: { regression: LagRegression; fit?: ConjugateFit } | undefined;
+  // The first fit is needed three times. Later ones come with each filling of the gaps, and are too many to keep.
+  const kept = fitByGram({ gram: filteredGram(first.gram, filter, order), rows: first.rows }, prior);
   return {
     logPrior: -Math.log(order + 1),
-    fit(regression) {
-      if (last?.regression !== regression)
-        last = {
-          regression,
-          fit: fitByGram({ gram: filteredGram(regression.gram, filter, order), rows: regression.rows }, prior),
-        };
-      return last.fit;
-    },
+    fit: (regression) =>
+      regression === first ? kept : fitInPlace(filteredGram(regression.gram, filter, order), regression.rows, prior),
     structure: 'zeros',
     expand(coefficients) {
       for (let lag = filter.length + order - 1; lag > 0; lag--) {
@@ -120,7 +115,7 @@ function integrate(size: number, regression: LagRegression, rival: Rival, source
     for (let n = 0; n < BATCH; n++) {
       const point = proposal.draw(source);
       if (point.some((partial) => Math.abs(partial) >= 1)) continue;
-      const candidate = candidateAt(point, regression.order, rival.precision);
+      const candidate = candidateAt(point, regression, rival.precision);
       const logLikelihood = logWeight(candidate, regression);
       if (Number.isFinite(logLikelihood))
         nodes.push({
@@ -162,7 +157,7 @@ export function candidatesWithZeros(regression: LagRegression, rival: Rival, sou
   });
   // Without θ = 0 among them, these would beat a true short autoregression just by their better prior for it.
   const withoutZeros = share(
-    { candidate: candidateAt(new Float64Array(0), regression.order, rival.precision), coverage: 1 },
+    { candidate: candidateAt(new Float64Array(0), regression, rival.precision), coverage: 1 },
     0.5,
   );
   return [

@@ -1,4 +1,4 @@
-import { type Chains, type Diagnostics, is, readOptions, type Result, resultOf } from '@bochner/numerics';
+import { type Chains, type Diagnostics, is, linspace, readOptions, type Result, resultOf } from '@bochner/numerics';
 import type { ClosedForm } from '../bayesian/closed-form.js';
 import type { GridSearch } from '../bayesian/grid-search.js';
 import type { Observations, SeriesSource } from '../bayesian/observations.js';
@@ -12,7 +12,7 @@ import { type ArmaDraws, filtersOf } from './filters.js';
 import { coefficientIntervals, type Coefficients, type Orders, type Poles, polesOf } from './parameters.js';
 import { highestPeak, type Peak, type PeakOptions, probablePeaks } from './peak.js';
 import { fillGapsOf, forecastOf, type SeriesPrediction, type SeriesPredictionOptions } from './predictive.js';
-import { type FrequencyRange, GRID_RULES, gridOf, type GridOptions } from './range.js';
+import { type FrequencyRange, GRID_RULES, type GridOptions, resolveRange } from './range.js';
 import { checkResidualsOf, type ResidualCheck } from './residuals.js';
 
 /** The options of `Posterior.psd`. */
@@ -65,7 +65,7 @@ export class Posterior implements Result<'posterior'> {
       band: is.oneOf(['pointwise', 'simultaneous']).or('pointwise'),
     });
     const [{ series }] = this.sources;
-    const grid = gridOf('psd', where, series.fs);
+    const grid = linspace(...resolveRange('psd', where, series.fs), where.points);
     const [lower, power, upper] = (band === 'pointwise' ? pointwiseBand : simultaneousBand)(
       filtersOf(this.draws, series.fs),
       grid,

@@ -1,4 +1,4 @@
-import { is, linspace } from '@bochner/numerics';
+import { is } from '@bochner/numerics';
 
 /** A part of the frequency axis, in the series' own units. Give one of the two, or neither for the whole axis. */
 export interface FrequencyRange {
@@ -34,8 +34,3 @@ export interface GridOptions extends FrequencyRange {
 }
 
 export const GRID_RULES = { ...RANGE_RULES, points: is.integer(2, 2 ** 22).or(1024) };
-
-/** In cycles per sample. */
-export function gridOf(caller: string, where: FrequencyRange & { points: number }, fs: number): Float64Array {
-  return linspace(...resolveRange(caller, where, fs), where.points);
-}
