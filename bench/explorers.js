@@ -15,8 +15,8 @@ const CASES = [
     {
       σ_w: from(0.6, 0.1),
       σ_b: from(0.1, 0.05),
+      Activation: ['relu', 'gelu', 'abs', 'sin', 'sigmoid', 'leakyRelu', 'erf', 'tanh'],
       Depth: from(1, 1),
-      Activation: ['relu', 'gelu', 'abs', 'sin', 'tanh'],
     },
   ],
 ];

@@ -36,7 +36,11 @@ const RULES = {
 };
 
 function requireRows(rows: readonly object[], fields: (string | undefined)[]): readonly Row[] {
-  if (!Array.isArray(rows) || rows.length === 0 || rows.some((row) => typeof row !== 'object' || row === null))
+  if (
+    !Array.isArray(rows) ||
+    rows.length === 0 ||
+    rows.findIndex((row) => typeof row !== 'object' || row === null) >= 0
+  )
     throw new TypeError(`chart: expected a list of records such as [{ step: 1, loss: 0.5 }], got ${describe(rows)}.`);
   const absent = fields.find((field) => field !== undefined && !rows.some((row) => field in row));
   if (absent !== undefined)

@@ -73,7 +73,9 @@ export function plot(data: Plottable, options: PlotOptions = {}): Figure {
   const items = itemsIn(data) as never[];
   const draw = drawerOf(items);
   if (!draw) {
-    const given = items.slice(0, MAX_SHOWN_TOGETHER + 1).map((item) => kindOf(item) ?? describe(item));
+    const given = items.some(kindOf)
+      ? items.slice(0, MAX_SHOWN_TOGETHER + 1).map((item) => kindOf(item) ?? describe(item))
+      : [describe(data)];
     const advice =
       items.length > 1 && items.length <= MAX_SHOWN_TOGETHER && items.every(canPlot)
         ? ' To set them side by side, plot each and then plot the list of figures.'
@@ -81,7 +83,7 @@ export function plot(data: Plottable, options: PlotOptions = {}): Figure {
           ? ''
           : ' For your own numbers, use chart.';
     throw new TypeError(
-      `plot: expected 1 to ${MAX_SHOWN_TOGETHER} results that have figures with the same axes, got ${given.join(', ') || 'none'}.${advice}`,
+      `plot: expected 1 to ${MAX_SHOWN_TOGETHER} results that have figures with the same axes, got ${given.join(', ')}.${advice}`,
     );
   }
   if (settings.labels && settings.labels.length !== items.length) {

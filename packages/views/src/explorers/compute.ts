@@ -1,7 +1,7 @@
 // What a setting gives. This runs in the kernel for the first setting, and in the browser's worker for all others.
-import { gpRegression, type GaussianProcess } from '@bochner/kernels';
+import { type GaussianProcess, gpRegression, type Kernel, KernelMatrix } from '@bochner/kernels';
 import { kernelFlow } from '@bochner/ntk-dynamics';
-import { argmax, blockOf, Examples, linspace, NDArray, rowOf, squaredDistance } from '@bochner/numerics';
+import { argmax, blockOf, Examples, linspace, NDArray, rowOf, sharedCopyOf, squaredDistance } from '@bochner/numerics';
 import { bayesianAr, Series } from '@bochner/spectral';
 import { plot } from '../plot.js';
 import { unpack } from '../values.js';
@@ -45,13 +45,25 @@ function leftOutScore(posterior: GaussianProcess<NDArray>): string {
   return `Leave-one-out accuracy ${short((100 * right) / rows.length)}%.`;
 }
 
+/** The kernel, made to work out its matrix among `x` once. The fit, the flow and the figure would each do so. */
+function remembering(kernel: Kernel, x: Examples): Kernel {
+  let known: KernelMatrix | undefined;
+  const gram: Kernel['gram'] = (rows, columns) => {
+    if ((rows as Examples).data !== x.data || columns) return kernel.gram(rows, columns);
+    known ??= kernel.gram(x);
+    return new KernelMatrix(sharedCopyOf(known.data), known.name, known.rowInputs);
+  };
+  return Object.assign(Object.create(kernel), { gram });
+}
+
 function ofNetwork({ architecture, labels, settings, ...data }: NetworkSubject): Outcome {
   const x = new Examples(unpack(data.x), data.x.shape, labels);
   const y = new NDArray(unpack(data.y), data.y.shape);
   const network = networkOf(adjusted(architecture, settings), settings.depth);
-  const kernel = network[settings.kernel];
+  const ntk = remembering(network.ntk, x);
+  const kernel = settings.kernel === 'ntk' ? ntk : remembering(network.nngp, x);
   const posterior = gpRegression(kernel, { x, y }, { noiseVariance: settings.noiseVariance });
-  const flow = kernelFlow(network.ntk, { x, y }, { times: linspace(...TIME_POWERS).map((power) => 10 ** power) });
+  const flow = kernelFlow(ntk, { x, y }, { times: linspace(...TIME_POWERS).map((power) => 10 ** power) });
   return {
     figures: [plot(kernel.gram(x), PLOTS.kernel), plot(posterior, PLOTS.posterior), plot(flow, PLOTS.flow)],
     summary: `${leftOutScore(posterior)} Log evidence ${posterior.logEvidence.toFixed(1)}. Noise variance ${short(posterior.noiseVariance)}.`,

@@ -50,7 +50,7 @@ function within(spectrum: Spectrum | SpectrumBand, range?: Range): Spectrum | Sp
   };
 }
 
-/** For a posterior this is rough, and only shows which points to keep: its bands cost too much to work out at them all. */
+/** A posterior has only its frequencies here, since its bands cost too much to work out at points that are not kept. */
 function spectrumOf(result: Spectral, range: Range | undefined, { level, band }: PlotOptions): Spectrum | SpectrumBand {
   const pointsFor = (lags: number): number => Math.max(LEAST_POINTS, POINTS_PER_LAG * lags);
   if (result.kind === 'spectrum') return within(result, range);
@@ -58,7 +58,7 @@ function spectrumOf(result: Spectral, range: Range | undefined, { level, band }:
     return result.psd({ frequency: range, points: pointsFor(result.coefficients.length) });
   const ends = result.psd({ frequency: range, level, band, points: 2 });
   const frequency = linspace(ends.frequency[0], ends.frequency[1], pointsFor(result.draws.ar.shape[1]));
-  return { ...ends, frequency, ...bandsOf(result, frequency, { levels: [], kinds: [], draws: DRAWS_FOR_OUTLINE }) };
+  return { ...ends, frequency, power: new Float64Array(frequency.length) };
 }
 
 function requireSameAxes(spectra: Spectrum[]): void {
@@ -131,7 +131,11 @@ export function drawSpectra(results: Spectral[], options: PlotOptions): Drawing 
   const reductions = new Reductions();
 
   function curveOf(spectrum: Spectrum | SpectrumBand, label: string, posterior?: Posterior): SpectrumCurve {
-    const kept = keptIndices(spectrum.power, most, options.xScale === 'log' ? spectrum.frequency : undefined);
+    const outline =
+      posterior && spectrum.power.length > most
+        ? bandsOf(posterior, spectrum.frequency, { levels: [], kinds: [], draws: DRAWS_FOR_OUTLINE })
+        : spectrum;
+    const kept = keptIndices(outline.power, most, options.xScale === 'log' ? spectrum.frequency : undefined);
     reductions.add(label, spectrum.power.length, kept.length);
     const frequency = pick(spectrum.frequency, kept);
     // Draws that are shown from the start are also in the fallback spec, where they take twenty times the room.

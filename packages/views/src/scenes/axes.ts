@@ -7,11 +7,11 @@ export const FEW_POINTS = 12;
 
 /** How far along the axis a value lies, from 0 to 1. */
 export function shareOf({ domain: [low, high], log }: Pick<Axis, 'domain' | 'log'>, value: number): number {
-  return log ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
+  return log ? (Math.log(value) - Math.log(low)) / (Math.log(high) - Math.log(low)) : (value - low) / (high - low);
 }
 
 export function valueAt({ domain: [low, high], log }: Pick<Axis, 'domain' | 'log'>, share: number): number {
-  return log ? low * (high / low) ** share : low + share * (high - low);
+  return log ? Math.exp(Math.log(low) + share * (Math.log(high) - Math.log(low))) : low + share * (high - low);
 }
 
 /** The range of the values that such an axis can show, widened at each end by a share of its length. */
@@ -22,7 +22,9 @@ export function domainOf(lists: (ArrayLike<number> | undefined)[], log = false, 
   if (low === high)
     return log ? [low / 2, low * 2] : [low - (Math.abs(low) / 10 || 1), low + (Math.abs(low) / 10 || 1)];
   const axis = { domain: [low, high] as const, log };
-  return margin ? [valueAt(axis, -margin), valueAt(axis, 1 + margin)] : axis.domain;
+  if (!margin) return axis.domain;
+  const [from, to] = [valueAt(axis, -margin), valueAt(axis, 1 + margin)];
+  return Number.isFinite(to - from) && !(log && from < 1e-300) ? [from, to] : axis.domain;
 }
 
 /** The smallest step of at least this size that is 1, 2 or 5 times a power of ten. */

@@ -66,5 +66,7 @@ export function checkScene({ panels }: Part): void {
   requireAtMost('points', total(layers.map(({ x }) => x.length)), LIMITS.points);
   requireAtMost('cells', total(panels.map(({ raster }) => raster?.values.length ?? 0)), LIMITS.cells);
   const axes = panels.flatMap(({ x, y }) => [x, y]);
+  if (axes.some(({ domain: [low, high] }) => !Number.isFinite(high - low)))
+    throw new Undrawable('This figure cannot be drawn: an axis spans more than a float can hold.');
   requireAtMost('names along its axes', total(axes.map(({ ticks }) => ticks?.length ?? 0)), LIMITS.names);
 }

@@ -3,7 +3,7 @@ import type { Axis } from '../scenes/scene.js';
 
 /** About `count` round values: powers of ten on a log axis, and else multiples of 1, 2 or 5 times one. */
 export function tickValues({ domain: [low, high], log, whole }: Axis, count: number): number[] {
-  const decades = Math.log10(high / low);
+  const decades = Math.log10(high) - Math.log10(low);
   const inside = (value: number): boolean => value >= low && value <= high;
   if (log && decades >= 0.8) {
     const every = Math.ceil(decades / (count + 1));

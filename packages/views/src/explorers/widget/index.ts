@@ -30,6 +30,12 @@ function fieldsOf(subject: Subject, choose: Parameters<typeof createRow<Settings
   return [rows(modelControls(subject)), [strip, ...rows(stretchControls(subject))]];
 }
 
+/** Settings that run the code which the controls will need. Activations without a closed form have code of their own. */
+function rehearsalsOf({ type, settings }: Subject): Settings[] {
+  const changes = type === 'network' ? [{}, { activation: 'tanh', depth: 1 }] : [{}];
+  return changes.map((change) => ({ ...settings, ...change }));
+}
+
 async function mount(host: HTMLElement, explorer: Explorer): Promise<{ dispose(): void }> {
   const { subject } = explorer;
   let { settings } = subject;
@@ -64,17 +70,18 @@ async function mount(host: HTMLElement, explorer: Explorer): Promise<{ dispose()
   }
 
   // Code is slow until it has run a few times, so the worker rehearses while the pointer is on its way to a control.
-  const rehearsal = { ...settings };
-  let rehearseUntil = 0;
+  const rehearsals = rehearsalsOf(subject);
+  let [rehearsed, rehearseUntil] = [0, 0];
+  const rehearse = (): void => engine.request(rehearsals[rehearsed++ % rehearsals.length]);
   const engine = new Engine(subject, (reply, shown) => {
-    if (shown !== rehearsal) show(reply, shown).catch((error: Error) => show({ error: error.message }, shown));
-    else if (performance.now() < rehearseUntil) engine.request(rehearsal);
+    if (!rehearsals.includes(shown)) show(reply, shown).catch((error: Error) => show({ error: error.message }, shown));
+    else if (performance.now() < rehearseUntil) rehearse();
   });
 
   function wake(): void {
     if (engine.isAwake) return;
     rehearseUntil = performance.now() + REHEARSAL_MS;
-    engine.request(rehearsal);
+    rehearse();
   }
 
   function apply(next: Settings): void {
