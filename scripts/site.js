@@ -30,7 +30,8 @@ await publish(notebooks, {
   out: 'site',
   saved: process.argv.includes('--saved') || notebooks.filter(lacksData),
   title: 'Bochner',
-  description: 'Bayesian spectra and infinite-width networks, in notes whose code you can change and run in the page.',
+  description:
+    'Bayesian spectra and infinite-width networks, in notes whose code you can change and run in the page. See also the [API reference](api/index.html).',
   log: console.log,
 }).catch((error) => {
   console.error(error.message);

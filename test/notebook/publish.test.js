@@ -59,6 +59,19 @@ describe('the article', () => {
     ]);
   });
 
+  test('keeps the text that follows a display, in each way of writing one', async () => {
+    const { text, said } = await typeset([
+      prose(
+        '$$a$$, where\nit is so.\n\n$$\nb\n+ c $$ and on.\n\n> $$d\n> - e$$ \n\n$$f$$ {#eq-f}\n\n@eq-f has \\\\(g\\\\). \\\\[h\\\\]\n\n$$ alone\n\nThe end.',
+      ),
+    ]);
+    const formulas = Array.from(text.matchAll(/aria-label="([^"]*)"/g), ([, tex]) => tex);
+    expect(formulas).toEqual(['a', 'b\n+ c', 'd\n- e', 'f\\label{eq-f}', 'g', 'h']);
+    expect(words(text)).toMatch(/, where\nit is so\.\s*and on\.\s*Equation\s has \.\s*\$\$ alone\s*The end\./);
+    expect(text).toContain('href="#mjx-eqn%3Aeq-f"');
+    expect(said.filter((line) => line.startsWith('warning'))).toEqual([]);
+  });
+
   test('cites from BibTeX, and lists only what it cites', async () => {
     writeFileSync(
       join(cwd, 'works.bib'),
@@ -282,10 +295,15 @@ describe('a site', () => {
   ]);
 
   test('has an index, and links between its pages', async () => {
-    const paths = await publish([first, second], { out, saved: true, title: 'Sea notes' });
+    const paths = await publish([first, second], {
+      out,
+      saved: true,
+      title: 'Sea notes',
+      description: '[<b>](a.html)',
+    });
     expect(paths).toEqual(['first note.html', 'second.html', 'index.html'].map((name) => join(out, name)));
     expect(readFileSync(paths[2], 'utf8')).toMatch(
-      /Sea notes[^]*href="first%20note.html"[^]*Second<\/h2><p>About tides.<\/p>/,
+      /Sea notes[^]*<a href="a.html">&lt;b&gt;<[^]*href="first%20note.html"[^]*Second<\/h2><p>About tides.<\/p>/,
     );
     expect(readPage(paths[0]).text).toMatch(/href="index.html">Sea notes[^]*href="second.html#Part"/);
   });

@@ -10,7 +10,7 @@ export interface PublishOptions {
   saved?: boolean | readonly string[];
   /** The title of a site of several notebooks. Default 'Notes'. */
   title?: string;
-  /** The text under that title. */
+  /** The text under that title, as a line of Markdown. */
   description?: string;
   /** Receives what the author should read: progress, what was embedded or hidden, and warnings. */
   log?: (line: string) => void;

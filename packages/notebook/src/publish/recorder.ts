@@ -32,7 +32,9 @@ function bytesIn(value: unknown, seen = new Set<unknown>()): number {
 }
 
 function filesAmong(args: unknown[]): string[] {
-  return (args.flat() as string[])
+  return args
+    .flat()
+    .filter((path) => typeof path === 'string')
     .filter((path) => existsSync(path) && statSync(path).isFile())
     .map((path) => realpathSync(path));
 }

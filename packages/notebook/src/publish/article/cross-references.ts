@@ -4,11 +4,11 @@ import type { Bibliography } from './bibliography.js';
 import { Html, joined, markup } from './html.js';
 import { type Context, renderLine } from './markdown.js';
 import { Mathematics } from './mathematics.js';
-import { type Addresses, sanitize } from './sanitize.js';
+import { NO_ADDRESSES, sanitize } from './sanitize.js';
 
 const CITATION = /^([^]*?)(-?)@(\w(?:[\w:./+-]*\w)?)([^]*)$/;
 const FIGURE = /^fig[-:]/;
-const NO_ADDRESSES: Addresses = { image: () => undefined, link: (target) => target };
+const EQUATION = /^eq[-:]/;
 
 export class CrossReferences implements Context {
   readonly headings: { level: number; id: string; html: Html }[] = [];
@@ -96,6 +96,8 @@ export class CrossReferences implements Context {
     if (text.startsWith('[')) return this.#enclosed(text.slice(1, -1));
     if (text.startsWith('@')) {
       const key = text.slice(1);
+      if (EQUATION.test(key) && !this.#bibliography.has(key))
+        return `Equation\u00a0${this.math(`\\eqref{${key}}`, false)}`;
       return FIGURE.test(key) || this.#bibliography.has(key) ? this.slot(this.#citation(key, 'narrative')) : undefined;
     }
     const [, command, note, names] = /^\\(\w+)(?:\[(.*)\])?\{(.*)\}$/.exec(text)!;

@@ -4,6 +4,8 @@ import { installation } from '../../installation.js';
 import type { Heading } from '../edition.js';
 import { built, type Runtime } from '../runtime.js';
 import { Html, joined, markup } from './html.js';
+import { NO_PAGE, renderLine } from './markdown.js';
+import { NO_ADDRESSES, sanitize, wordsOf } from './sanitize.js';
 import type { Article } from './typeset.js';
 
 /** Tells our pages from files that must not be overwritten. */
@@ -61,12 +63,13 @@ function cards(pages: Summary[]): Html {
 }
 
 export function indexPage({ title, description = '' }: Site, pages: Summary[]): string {
+  const lead = sanitize(renderLine(description, NO_PAGE), NO_ADDRESSES);
   const body = markup`<main class="index">
-<header><h1>${title}</h1>${description && markup`<p class="lead">${description}</p>`}</header>
+<header><h1>${title}</h1>${description && markup`<p class="lead">${lead}</p>`}</header>
 ${cards(pages)}
 <footer><p>Made with Bochner ${installation.version}.</p></footer>
 </main>`;
-  return frame({ title: markup`${title}`, description: markup`${description}` }, 'en', body);
+  return frame({ title: markup`${title}`, description: wordsOf(lead.text) }, 'en', body);
 }
 
 /** An ISO date in words. Any other is left as the author wrote it. */

@@ -1,7 +1,7 @@
 // Markdown as Jupyter reads it, with references and figures. What must not pass the sanitiser waits in a slot.
-import mathPlugin from '@vscode/markdown-it-katex';
 import highlighter from 'highlight.js/lib/common';
 import MarkdownIt, { type StateCore, type StateInline, type Token } from 'markdown-it';
+import { formulas } from './formulas.js';
 import { Html, markup } from './html.js';
 import { imageAddresses } from './sanitize.js';
 
@@ -18,7 +18,6 @@ export interface Context {
 
 const REFERENCE =
   /\\(?:eq)?ref\{[^}\n]+\}|\\cite[pt]?(?:\[[^\]\n]*\])?\{[^}\n]+\}|\[[^[\]]*?(?<![\w\\])-?@[^[\]]+\](?![([])|(?<![\w/])@\w(?:[\w:./-]*\w)?/y;
-const TIGHT_FORMULA = /(?<!\$)\$(?!\s)((?:\\.|[^$\\`\n])+)(?<!\s)\$(?![\d$])/y;
 const FIGURE_LABEL = /^\s*\{#([\w:-]+)\}\s*$/;
 
 export function highlight(code: string, language: string): Html {
@@ -34,16 +33,6 @@ function references(state: StateInline, silent: boolean): boolean {
   if (!content) return false;
   state.push('html_inline', '', 0).content = content;
   state.pos += text.length;
-  return true;
-}
-
-/** The plugin wants a formula to stand apart from words, and Jupyter also reads `$n$th`. */
-function formulaInWord(state: StateInline, silent: boolean): boolean {
-  TIGHT_FORMULA.lastIndex = state.pos;
-  const [whole, tex] = TIGHT_FORMULA.exec(state.src) ?? [];
-  if (!whole || state.pos + whole.length > state.posMax) return false;
-  if (!silent) state.push('math_inline', 'math', 0).content = tex;
-  state.pos += whole.length;
   return true;
 }
 
@@ -65,10 +54,8 @@ function createParser(html: boolean): MarkdownIt {
   parser.linkify.set({ fuzzyLink: false });
   // The sanitiser judges addresses.
   parser.validateLink = () => true;
-  const plugin = (mathPlugin as unknown as { default?: typeof mathPlugin }).default ?? mathPlugin;
-  parser.use(plugin as never, { enableBareBlocks: true, enableMathBlockInHtml: true, enableMathInlineInHtml: true });
+  parser.use(formulas);
   parser.inline.ruler.before('escape', 'references', references);
-  parser.inline.ruler.before('escape', 'formula in a word', formulaInWord);
   parser.core.ruler.push('figures', figures);
 
   const { renderer } = parser;

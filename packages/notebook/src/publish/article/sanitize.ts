@@ -7,6 +7,9 @@ export interface Addresses {
   link(target: string): string;
 }
 
+/** For a title or a caption, which has no images. */
+export const NO_ADDRESSES: Addresses = { image: () => undefined, link: (target) => target };
+
 const COLOUR = [/^(?:#[\da-f]+|[a-z]+|rgba?\([\d\s,.%]+\))$/i];
 const LENGTH = [/^[\d.]+(?:px|em|rem|%)$/];
 
@@ -54,6 +57,6 @@ export function wordsOf(html: string): Html {
 /** The addresses of the images in some markup. */
 export function imageAddresses(html: string): string[] {
   const found: string[] = [];
-  sanitize(html, { image: (source) => void found.push(source), link: (target) => target });
+  sanitize(html, { ...NO_ADDRESSES, image: (source) => void found.push(source) });
   return found;
 }
