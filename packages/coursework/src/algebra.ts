@@ -12,6 +12,26 @@ function requireSameLength(caller: string, a: unknown, b: unknown): void {
   throw new RangeError(`${caller}: expected two arrays of one length, got ${describe(a)} and ${describe(b)}.`);
 }
 
+const MAX_LENGTH = 10_000_000;
+const MAX_SIDE = 3000;
+
+function requireSize(caller: string, size: number, most: number): void {
+  if (Number.isInteger(size) && size >= 0 && size <= most) return;
+  throw new RangeError(`${caller}: the size must be a whole number from 0 to ${most}, got ${describe(size)}.`);
+}
+
+function requireVector(caller: string, a: unknown): void {
+  if (!isList(a)) throw new TypeError(`${caller}: expected a vector, got ${describe(a)}.`);
+  for (let at = 0; at < a.length; at++)
+    if (typeof a[at] !== 'number')
+      throw new TypeError(`${caller}: expected a vector of numbers, but entry ${at} is ${describe(a[at])}.`);
+}
+
+function requireMatrix(caller: string, a: unknown): void {
+  if (!Array.isArray(a) || !isList(a[0]) || a[0].length === 0 || a.some((row) => row?.length !== a[0].length))
+    throw new TypeError(`${caller}: expected a matrix, as a list of rows of one length, got ${describe(a)}.`);
+}
+
 function square(caller: string, a: Matrix): ml.Matrix {
   const { shape } = toNDArray(`${caller}: the matrix`, a);
   if (shape.length === 2 && shape[0] === shape[1]) return new ml.Matrix(a);
@@ -20,27 +40,39 @@ function square(caller: string, a: Matrix): ml.Matrix {
 
 /** 0, 1, …, `count` − 1. */
 export function range(count: number): Vector {
+  requireSize('range', count, MAX_LENGTH);
   return Array.from({ length: count }, (_, index) => index);
 }
 
 /** Σ vᵢ. */
 export function sum(values: Vector): number {
+  requireVector('sum', values);
   return values.reduce((total, value) => total + value, 0);
 }
 
 /** Σ aᵢ bᵢ. */
 export function dot(a: Vector, b: Vector): number {
   requireSameLength('dot', a, b);
+  for (const vector of [a, b]) requireVector('dot', vector);
   return a.reduce((total, value, index) => total + value * b[index], 0);
 }
 
 /** The Euclidean length. */
 export function norm(a: Vector): number {
-  return Math.sqrt(dot(a, a));
+  requireVector('norm', a);
+  const squares = dot(a, a);
+  // Squares overflow and underflow long before the norm does.
+  return squares > 1e-280 && squares < Infinity
+    ? Math.sqrt(squares)
+    : a.reduce((length, value) => Math.hypot(length, value), 0);
 }
 
 /** A number times a vector or a matrix. */
 export function scale<T extends Vector | Matrix>(factor: number, a: T): T {
+  if (typeof factor !== 'number' || !isList(a))
+    throw new TypeError(
+      `scale: expected a number and then an array of numbers, got ${describe(factor)} and ${describe(a)}.`,
+    );
   return Array.from<number | Vector, unknown>(a, (entry) =>
     typeof entry === 'number' ? factor * entry : scale(factor, entry),
   ) as T;
@@ -65,21 +97,27 @@ export function subtract<T extends Vector | Matrix>(a: T, b: T): T {
 
 /** The columns as rows. */
 export function transpose(a: Matrix): Matrix {
+  requireMatrix('transpose', a);
   return range(a[0].length).map((column) => a.map((row) => row[column]));
 }
 
 /** The square matrix with these entries on its diagonal. */
 export function diagonal(entries: Vector): Matrix {
+  requireVector('diagonal', entries);
+  requireSize('diagonal', entries.length, MAX_SIDE);
   return range(entries.length).map((row) => range(entries.length).map((column) => (row === column ? entries[row] : 0)));
 }
 
 /** The unit matrix. */
 export function identity(size: number): Matrix {
+  requireSize('identity', size, MAX_SIDE);
   return diagonal(range(size).fill(1));
 }
 
 /** A matrix times a vector. */
 export function matVec(a: Matrix, x: Vector): Vector {
+  requireMatrix('matVec', a);
+  requireVector('matVec', x);
   if (a[0].length !== x.length)
     throw new RangeError(`matVec: the matrix has ${a[0].length} columns, but the vector has ${x.length} entries.`);
   return a.map((row) => dot(row, x));
@@ -87,6 +125,7 @@ export function matVec(a: Matrix, x: Vector): Vector {
 
 /** The product of two or more matrices, from left to right. */
 export function matMul(first: Matrix, ...others: Matrix[]): Matrix {
+  for (const matrix of [first, ...others]) requireMatrix('matMul', matrix);
   return others.reduce((a, b) => {
     if (a[0].length !== b.length)
       throw new RangeError(`matMul: ${a.length} × ${a[0].length} times ${b.length} × ${b[0].length} does not fit.`);
@@ -98,7 +137,10 @@ export function matMul(first: Matrix, ...others: Matrix[]): Matrix {
 /** The x with A x = b. */
 export function solve(a: Matrix, b: Vector): Vector {
   requireSameLength('solve', a, b);
-  return ml.solve(square('solve', a), ml.Matrix.columnVector(b)).to1DArray();
+  requireVector('solve', b);
+  const factors = new ml.LuDecomposition(square('solve', a));
+  if (factors.isSingular()) throw new RangeError('solve: the matrix is singular.');
+  return factors.solve(ml.Matrix.columnVector(b)).to1DArray();
 }
 
 /** The eigenvalues of a symmetric matrix, largest first, and a unit eigenvector for each. */

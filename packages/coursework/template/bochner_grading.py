@@ -10,9 +10,10 @@ from pathlib import Path
 import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbconvert.preprocessors import Preprocessor
+from nbgrader.api import Gradebook
 from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, NbGraderPreprocessor
-from nbgrader.utils import is_locked, is_solution
+from nbgrader.utils import is_locked, is_solution, is_task
 from traitlets import Bool, Float, Integer
 from traitlets.config import Config
 
@@ -81,7 +82,18 @@ class Grader(NbGraderPreprocessor):
         reply = self.call(step, converter, name=f"{names['notebook']}.ipynb", folders=folders, **request)
         for note in reply["notes"]:
             self.log.warning("%s: %s", names["student"], note)
-        return nbformat.reads(json.dumps(reply["notebook"]), as_version=4)
+        notebook = nbformat.reads(json.dumps(reply["notebook"]), as_version=4)
+        if reply.get("isRenamed"):
+            self.reopen_tasks(notebook, course, names)
+        return notebook
+
+    def reopen_tasks(self, notebook, course, names):
+        """nbgrader has taken a renamed notebook for missing, and has marked its tasks as done, with no points."""
+        with Gradebook(course.db_url, course.course_id) as book:
+            for cell in filter(is_task, notebook.cells):
+                grade = book.find_grade(cell.metadata.nbgrader.grade_id, names["notebook"], names["assignment"], names["student"])
+                grade.auto_score, grade.needs_manual_grade = None, grade.manual_score is None
+            book.db.commit()
 
     def preprocess(self, nb, resources):
         exporter = self.parent
@@ -90,6 +102,12 @@ class Grader(NbGraderPreprocessor):
 
 class Submissions(NotebookExporter):
     """Reads submissions for `nbgrader autograde`, whatever state they are in."""
+
+    # These lines would bury the warnings. The grader itself says what has become of a missing notebook.
+    ROUTINE = re.compile(
+        r"Attribute 'checksum'|No submitted file|Sanitizing|Converting notebook|Making directory|Writing \d+ bytes"
+        r"|Copying|Overwriting files|Setting destination|Creating/updating student|Late submission penalty: None"
+    )
 
     def __init__(self, **kwargs):
         super().__init__(**kwargs)
@@ -101,8 +119,8 @@ class Submissions(NotebookExporter):
             if not self.grader.unconfined:
                 self.refuse("Nothing was graded. To grade them all the same, add --Grader.unconfined=True.")
         self.expect_released_notebooks()
-        # nbgrader warns of each hidden test that it puts back, and SQLAlchemy of each new submission. Both are in order.
-        self.log.addFilter(lambda record: "Attribute 'checksum'" not in record.getMessage())
+        self.log.addFilter(lambda record: not self.ROUTINE.match(record.getMessage()))
+        # SQLAlchemy warns of each new submission.
         warnings.filterwarnings("ignore", message="Object of type <Submitted")
 
     def refuse(self, message):

@@ -52,7 +52,10 @@ async function gradeAndCompare(byHand, ...flags) {
   for (const [student, { says }] of Object.entries(expected)) {
     const page = text('feedback', student, NAME, `${NAME}.html`);
     expect(page.includes(says), `${student} is not told: ${says}`).toBe(true);
-    expect(/HIDDEN TESTS|hasRidge|<script>forged|<img[^>]*onerror/.exec(page)?.[0], student).toBeUndefined();
+    expect(
+      /HIDDEN TESTS|MARK SCHEME|hasRidge|<script>forged|<img[^>]*onerror/.exec(page)?.[0],
+      student,
+    ).toBeUndefined();
   }
   return log;
 }
@@ -69,6 +72,9 @@ describe.skipIf(process.platform !== 'linux')('a class', { timeout: 600_000 }, (
   it('gets a copy with no solution or hidden test, even from outputs, attachments and metadata', async () => {
     const source = readJson(course, 'source', NAME, FILE);
     const cell = (id) => source.cells.find((one) => idOf(one) === id);
+    const task = { ...cell('setup').metadata.nbgrader, grade_id: 'task', task: true, points: 0 };
+    const scheme = 'Discuss.\n=== BEGIN MARK SCHEME ===\nLEAK\n=== END MARK SCHEME ===';
+    source.cells.push({ cell_type: 'markdown', id: 'task', metadata: { nbgrader: task }, source: scheme });
     source.metadata.widgets = { state: 'LEAK' };
     cell('gradient').metadata.history = ['LEAK'];
     cell('gradient').outputs = [{ output_type: 'stream', name: 'stdout', text: 'LEAK' }];
@@ -83,9 +89,11 @@ describe.skipIf(process.platform !== 'linux')('a class', { timeout: 600_000 }, (
   });
 
   it('is told by validate what is wrong, and a warning is no fault', async () => {
-    const [warns, slips] = await Promise.all(
-      ['warns', 'slips'].map((student) => command('validate', join('submitted', student, NAME, FILE))),
-    );
+    const [warns, slips] = await Promise.all([
+      ...['warns', 'slips'].map((student) => command('validate', join('submitted', student, NAME, FILE))),
+      command('generate_solution', NAME),
+    ]);
+    expect(text('solution', NAME, FILE)).toContain('image/png');
     expect(warns).toContain('Success!');
     expect(slips).toMatch(/ON 3 CELL[^]*✗ agrees with finite differences[^]*expected[^]*got/);
   });
@@ -109,6 +117,8 @@ describe.skipIf(process.platform !== 'linux')('a class', { timeout: 600_000 }, (
     const log = await gradeAndCompare({}, '--force');
     expect(log).toContain('loops: Cell quadraticFlow-test did not finish in 5 seconds.');
     expect(log).not.toContain('solutions: ');
+    const isOpen = `[book.find_grade('task', '${NAME}', '${NAME}', s).needs_manual_grade for s in ('renames', 'absent')]`;
+    expect(await inGradebook(`print(json.dumps(${isOpen}))`)).toEqual([true, false]);
     expect(existsSync(join(course, 'feedback/curious', NAME, 'notes.txt'))).toBe(false);
   });
 

@@ -1,7 +1,7 @@
 // The grader by itself, on tests as an instructor might write them. Confinement is tested with the class.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { damaged, rounds } from '../../../test/support/damage.js';
 import { ROOT, temporaryFolder } from '../../../test/support/processes.js';
 import { toNotebook } from '../dist/course/assignment-text.js';
@@ -20,8 +20,7 @@ const notebookOf = (cells) =>
   toNotebook(cells.map(([kind, code]) => `\`\`\`ts${kind && ` ${kind}`}\n${code}\n\`\`\``).join('\n'));
 
 /** Each test's score, or else its error. */
-async function grade(cells, { release = cells, ...limits } = {}) {
-  const notebook = notebookOf(cells);
+async function grade(cells, { release = cells, notebook = notebookOf(cells), ...limits } = {}) {
   const incidents = await execute(notebook, {
     ...{ root: ROOT, seed: 'a secret', folders: { student: files, examiner: files }, release: notebookOf(release) },
     ...{ cellSeconds: 60, notebookSeconds: 120, memoryMegabytes: 1024, ...limits },
@@ -129,18 +128,29 @@ it("draws the inputs of mark from the course's seed, and those of check not", as
 });
 
 it('cuts a flood of output, goes on after a cell that never ends, and stops at the limit of the notebook', async () => {
-  const { results, incidents, notebook } = await grade(
-    [
-      ['answer one', 'const one = 1;'],
-      ['', "for (;;) console.log('x'.repeat(1000));"],
-      ['test early 1', 'one'],
-      ...Array(12).fill(['', 'await new Promise(() => {});']),
-      ['test late 1', 'one'],
-    ],
-    { cellSeconds: 2, notebookSeconds: 12 },
-  );
-  expect(results).toEqual([1, 'The notebook took more than 12 seconds, so the rest did not run.']);
-  expect(incidents[0]).toBe('Cell 2 did not finish in 2 seconds.');
+  const realTimeout = setTimeout;
+  // Time passes only when the test says so.
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const cells = [
+    ['answer one', 'const one = 1;'],
+    ['', "for (;;) console.log('x'.repeat(1000));"],
+    ['test early 1', 'one'],
+    ['', "console.log('waiting'); await new Promise(() => {});"],
+    ['test late 1', 'one'],
+  ];
+  const notebook = notebookOf(cells);
+  const grading = grade(cells, { notebook, cellSeconds: 60, notebookSeconds: 1000 });
+  for (const [cell, printed, seconds] of [
+    [1, 'left out', 500],
+    [3, 'waiting', 501],
+  ]) {
+    while (!notebook.cells[cell].outputs[0]?.text.includes(printed)) await new Promise((done) => realTimeout(done, 20));
+    vi.advanceTimersByTime(1000 * seconds);
+  }
+  const { results, incidents } = await grading;
+  expect(results).toEqual([1, 'The notebook took more than 1000 seconds, so the rest did not run.']);
+  expect(incidents[0]).toBe('Cell 2 did not finish in 60 seconds.');
   expect(JSON.stringify(notebook).length).toBeLessThan(30_000);
 });
 

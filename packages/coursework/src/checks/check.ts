@@ -123,7 +123,7 @@ export function createCheck<I extends Inputs>(options: CheckOptions<I>, kind: Ki
     inputs: isFunction.needed(),
     title: is.text.or(kind.title),
     weight: is.positive.or(1),
-    trials: is.integer(1).or(10),
+    trials: is.integer(1, 100_000).or(10),
     tolerance: is.positive.or(kind.tolerance ?? 1e-6),
   });
   function run(draw: Draw): string | undefined {

@@ -16,6 +16,8 @@ const bubblewrap = { conda: ['bubblewrap'], pip: [] };
 /** The commands that need no course. They act in the current folder. */
 const FOR_STUDENTS = ['validate', 'list', 'fetch_assignment', 'submit', 'fetch_feedback'];
 
+const WITH_KERNEL = ['validate', 'generate_solution'];
+
 export function templateFile(name: string): URL {
   return new URL(`../../template/${name}`, import.meta.url);
 }
@@ -70,8 +72,8 @@ export interface Finished {
 export async function spawnNbgrader(args: string[], cwd: string, { quiet = false } = {}): Promise<Finished> {
   const command = await ensureNbgrader();
   return withScratch(async (data) => {
-    // Only validate gets the kernel, so that no change to the configuration can make autograde run it unconfined.
-    if (args[0] === 'validate') await writeJupyterData(data);
+    // Only these get the kernel, so that no change to the configuration can make autograde run it unconfined.
+    if (WITH_KERNEL.includes(args[0])) await writeJupyterData(data);
     const env = {
       JUPYTER_DATA_DIR: join(homeFolder(), 'jupyter/data'),
       JUPYTER_RUNTIME_DIR: join(homeFolder(), 'jupyter/runtime'),

@@ -1,8 +1,7 @@
 // Runs a submission, and leaves in each test cell the outputs from which nbgrader reads its score.
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { textOf } from '@bochner/notebook';
+import { textOf, withScratch } from '@bochner/notebook';
 import { type Cell, idOf, isReadOnly, isTest, type Notebook } from '../notebook.js';
 import { seedFor } from '../seeds.js';
 import type { Launch } from './host-process.js';
@@ -56,21 +55,20 @@ async function executeCells({ cells }: Notebook, sitting: Sitting, { seed, relea
 }
 
 /** Fills in the outputs of `notebook`, and returns what the instructor should hear of. */
-export async function execute(notebook: Notebook, execution: Execution): Promise<string[]> {
-  const temporary = mkdtempSync(join(tmpdir(), 'bochner-grading-'));
-  let sitting: Sitting | undefined;
-  try {
+export function execute(notebook: Notebook, execution: Execution): Promise<string[]> {
+  return withScratch(async (temporary) => {
     const files = { student: join(temporary, 'student'), examiner: join(temporary, 'examiner') };
     for (const role of ['student', 'examiner'] as const) {
       const filter = (path: string): boolean => !/\.ipynb(_checkpoints)?$/i.test(path);
       cpSync(execution.folders[role], files[role], { recursive: true, dereference: true, filter });
     }
-    sitting = new Sitting(files, execution);
-    await sitting.begin();
-    await executeCells(notebook, sitting, execution);
-    return [...sitting.incidents];
-  } finally {
-    sitting?.close();
-    rmSync(temporary, { recursive: true, force: true, maxRetries: 5 });
-  }
+    const sitting = new Sitting(files, execution);
+    try {
+      await sitting.begin();
+      await executeCells(notebook, sitting, execution);
+      return [...sitting.incidents];
+    } finally {
+      sitting.close();
+    }
+  });
 }

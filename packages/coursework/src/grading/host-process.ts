@@ -66,6 +66,10 @@ export class HostProcess {
     this.ready = this.#outcome().then(() => (clearTimeout(late), !this.ending));
   }
 
+  get queuedMs(): number {
+    return usageOf(this.#process.pid ?? 0).queuedMs;
+  }
+
   #listen(): void {
     let unfinished = '';
     this.#channel.on('error', () => {});

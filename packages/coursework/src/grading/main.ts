@@ -53,7 +53,12 @@ function restoreSubmission(request: Request): Restored {
   try {
     const found = submittedName(request);
     const { notebook, notes } = restore(release, readSubmission(join(folders.submitted, found), course));
-    return { notebook, notes: [...links, ...(found === name ? [] : [`${found} was graded as ${name}.`]), ...notes] };
+    const isRenamed = found !== name;
+    return {
+      notebook,
+      isRenamed,
+      notes: [...links, ...(isRenamed ? [`${found} was graded as ${name}.`] : []), ...notes],
+    };
   } catch (error) {
     return { notebook: release, notes: [...links, `${name} counts as blank, because ${(error as Error).message}.`] };
   }
@@ -76,5 +81,5 @@ const request = (await json(process.stdin)) as Request;
 if (step === 'probe') console.log(JSON.stringify(findBubblewrap(surroundingsOf(request))));
 else {
   const result = step === 'restore' ? restoreSubmission(request) : await executeSubmission(request);
-  console.log(JSON.stringify({ notebook: withNotes(result), notes: result.notes }));
+  console.log(JSON.stringify({ ...result, notebook: withNotes(result) }));
 }

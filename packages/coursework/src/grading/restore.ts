@@ -16,6 +16,8 @@ export interface Restored {
   notebook: Notebook;
   /** What was wrong with the submission. */
   notes: string[];
+  /** Whether it was handed in under another name. */
+  isRenamed?: boolean;
 }
 
 const isText = (value: unknown): boolean => [value].flat().every((line) => typeof line === 'string');

@@ -36,7 +36,16 @@ export function moduleFolders(root: string): string[] {
 export function cleanEnvironment(root: string): NodeJS.ProcessEnv {
   const { BOCHNER_BLAS, BOCHNER_THREADS, SystemRoot } = process.env;
   const NODE_PATH = moduleFolders(root).join(process.platform === 'win32' ? ';' : ':');
-  return { HOME: '/tmp', BOCHNER_HOME: homeFolder(), BOCHNER_BLAS, BOCHNER_THREADS, SystemRoot, NODE_PATH };
+  const NBGRADER_EXECUTION = 'autograde';
+  return {
+    NBGRADER_EXECUTION,
+    HOME: '/tmp',
+    BOCHNER_HOME: homeFolder(),
+    BOCHNER_BLAS,
+    BOCHNER_THREADS,
+    SystemRoot,
+    NODE_PATH,
+  };
 }
 
 /** The arguments of bubblewrap, up to the command. */

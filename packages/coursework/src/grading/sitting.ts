@@ -54,21 +54,30 @@ export class Sitting {
     };
   }
 
-  async #runOnce(role: Role, request: RunRequest, outputs?: Outputs): Promise<Outcome> {
+  /** Stops a cell that is late, until the function that it gives is called. A busy machine costs the cell no time. */
+  #limitTime(): () => void {
     const { student, examiner } = this.#hosts;
     const { cellSeconds, notebookSeconds } = this.#limits;
-    const allowed = Math.min(1000 * cellSeconds, this.#timeLeft);
-    const late =
-      allowed < 1000 * cellSeconds
-        ? `did not finish in the notebook's ${notebookSeconds} seconds`
-        : `did not finish in ${cellSeconds} seconds`;
-    const timers = [
-      setTimeout(() => student.stop(late), allowed),
-      setTimeout(() => examiner.stop(late), allowed + GRACE_MS),
-    ];
+    const ownTime = (): number => performance.now() - student.queuedMs - examiner.queuedMs;
+    const end = ownTime() + 1000 * cellSeconds;
+    let timer: NodeJS.Timeout;
+    const look = (): void => {
+      const left = Math.min(end - ownTime(), this.#timeLeft);
+      if (left > 0) return void (timer = setTimeout(look, left));
+      const late = `did not finish in ${this.#timeLeft > 0 ? cellSeconds : `the notebook's ${notebookSeconds}`} seconds`;
+      student.stop(late);
+      timer = setTimeout(() => examiner.stop(late), GRACE_MS);
+    };
+    look();
+    return () => clearTimeout(timer);
+  }
+
+  async #runOnce(role: Role, request: RunRequest, outputs?: Outputs): Promise<Outcome> {
+    const { student } = this.#hosts;
     this.#connect(outputs);
+    const finished = this.#limitTime();
     const outcome = await this.#hosts[role].run(request);
-    timers.forEach(clearTimeout);
+    finished();
     this.#connect();
     const { ending } = this.#hosts[role];
     // The student's process may be in the middle of a call that will never be answered.

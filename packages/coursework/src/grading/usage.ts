@@ -3,28 +3,38 @@ import { readdirSync, readFileSync } from 'node:fs';
 export interface Usage {
   bytes: number;
   processes: number;
+  /** For how long one of them was ready to run, and got no processor. */
+  queuedMs: number;
 }
 
-/** The memory of a process and all that it has started. Linux only: elsewhere, and for one that has ended, it is zero. */
-export function usageOf(pid: number | string): Usage {
+function textIn(path: string): string {
   try {
-    const kilobytes = /^VmRSS:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0;
-    return readdirSync(`/proc/${pid}/task`)
-      .flatMap((thread) => childrenOf(`/proc/${pid}/task/${thread}`))
-      .map(usageOf)
-      .reduce((total, child) => ({ bytes: total.bytes + child.bytes, processes: total.processes + child.processes }), {
-        bytes: 1024 * Number(kilobytes),
-        processes: 1,
-      });
+    return readFileSync(path, 'utf8');
   } catch {
-    return { bytes: 0, processes: 0 };
+    return '';
   }
 }
 
-function childrenOf(thread: string): string[] {
+/** Of a process and all that it has started. Linux only: elsewhere, and for one that has ended, it is zero. */
+export function usageOf(pid: number | string): Usage {
   try {
-    return readFileSync(`${thread}/children`, 'utf8').match(/\d+/g) ?? [];
+    const own = {
+      bytes: 1024 * Number(/^VmRSS:\s*(\d+)/m.exec(textIn(`/proc/${pid}/status`))?.[1] ?? 0),
+      processes: 1,
+      queuedMs: Number(textIn(`/proc/${pid}/schedstat`).split(' ')[1] ?? 0) / 1e6,
+    };
+    return readdirSync(`/proc/${pid}/task`)
+      .flatMap((thread) => textIn(`/proc/${pid}/task/${thread}/children`).match(/\d+/g) ?? [])
+      .map(usageOf)
+      .reduce(
+        (total, child) => ({
+          bytes: total.bytes + child.bytes,
+          processes: total.processes + child.processes,
+          queuedMs: Math.max(total.queuedMs, child.queuedMs),
+        }),
+        own,
+      );
   } catch {
-    return [];
+    return { bytes: 0, processes: 0, queuedMs: 0 };
   }
 }
