@@ -6,12 +6,11 @@ import { gzipSync } from 'node:zlib';
 import * as bochner from 'bochner';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { executablePath } from '../support/browser.js';
+import { executablePath, PATIENCE } from '../support/browser.js';
 import { startLab } from '../support/lab.js';
 import { BOCHNER, ROOT, temporaryFolder } from '../support/processes.js';
 
 const EXPLORER = 'application/vnd.bochner.explorer.v1+json';
-const SLOW = { timeout: 60_000 };
 const METADATA = { kernelspec: { name: 'bochner', display_name: 'Bochner (TypeScript)', language: 'typescript' } };
 
 const folder = temporaryFolder();
@@ -64,7 +63,7 @@ async function fromPalette(label) {
   await page.locator('.lm-CommandPalette-item', { hasText: label }).first().click();
 }
 
-describe.runIf(executablePath)('the extension in JupyterLab', () => {
+describe.runIf(executablePath)('the extension in JupyterLab', { timeout: 600_000 }, () => {
   beforeAll(async () => {
     // Cells that are out of sight would not be drawn.
     const settings = join(folder, '.settings');
@@ -83,9 +82,10 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     page = await context.newPage();
+    page.setDefaultTimeout(PATIENCE.timeout);
     page.on('pageerror', (error) => error.stack?.includes('@bochner') && errors.push(error.message));
     await page.goto(`${lab.origin}/lab?token=${lab.token}`);
-    await page.locator('.jp-LauncherCard[data-category="Bochner"]').first().waitFor(SLOW);
+    await page.locator('.jp-LauncherCard[data-category="Bochner"]').first().waitFor(PATIENCE);
     await page.locator('#jupyterlab-splash').waitFor({ state: 'detached' });
   });
 
@@ -100,17 +100,17 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
     await screenshot('launcher');
     await card('New Notebook').click();
     const editor = inView().locator('.cm-content').first();
-    await expect.poll(() => editor.textContent(), SLOW).toContain("from 'bochner';");
+    await expect.poll(() => editor.textContent(), PATIENCE).toContain("from 'bochner';");
     await page.waitForFunction(() => jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status === 'idle');
     await editor.click();
     await page.keyboard.press('Control+End');
     await page.keyboard.insertText('\ninterface Shape { size: number }\nbayesianAr(');
     const colourOf = (word) => editor.getByText(word, { exact: true }).evaluate((node) => getComputedStyle(node).color);
-    await expect.poll(() => colourOf('interface')).toBe(await colourOf('import'));
-    expect(await colourOf('interface')).not.toBe(await colourOf('size'));
+    await expect.poll(async () => (await colourOf('interface')) === (await colourOf('import')), PATIENCE).toBe(true);
+    await expect.poll(async () => (await colourOf('interface')) === (await colourOf('size')), PATIENCE).toBe(false);
     await page.keyboard.press('Shift+Tab');
     await expect
-      .poll(() => page.locator('.jp-Tooltip').textContent(), SLOW)
+      .poll(() => page.locator('.jp-Tooltip').textContent(), PATIENCE)
       .toMatch(/autoregression[^]*The number of lags/);
     await screenshot('help');
     await page.keyboard.press('Escape');
@@ -140,19 +140,21 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
       readdirSync(join(ROOT, 'notebooks')).filter((name) => name.endsWith('.ipynb')).length,
     );
     await expect
-      .poll(() =>
-        examples
-          .first()
-          .locator('img')
-          .evaluate((image) => image.naturalWidth),
+      .poll(
+        () =>
+          examples
+            .first()
+            .locator('img')
+            .evaluate((image) => image.naturalWidth),
+        PATIENCE,
       )
       .toBeGreaterThan(0);
     await screenshot('examples');
     await examples.filter({ hasText: 'A tour of Bochner' }).click();
-    await expect.poll(currentPath, SLOW).toBe('tour-2.ipynb');
+    await expect.poll(currentPath, PATIENCE).toBe('tour-2.ipynb');
     await closeAll();
     await fromPalette('Open the Bochner Tour');
-    await expect.poll(currentPath, SLOW).toBe('tour-3.ipynb');
+    await expect.poll(currentPath, PATIENCE).toBe('tour-3.ipynb');
     expect(readFileSync(join(folder, 'tour.ipynb'), 'utf8')).toBe('mine');
     expect([read('tour-2.ipynb').cells[0].source].flat()[0]).toContain('A tour of Bochner');
     await closeAll();
@@ -180,8 +182,8 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
     await item.click();
     await inView()
       .getByText(/Period +10\.\d+ years +\(95% interval/)
-      .waitFor(SLOW);
-    await expect.poll(() => JSON.stringify(read(`my data/${stem}-spectrum.ipynb`)), SLOW).toContain('95% interval');
+      .waitFor(PATIENCE);
+    await expect.poll(() => JSON.stringify(read(`my data/${stem}-spectrum.ipynb`)), PATIENCE).toContain('95% interval');
     await screenshot('estimate-spectrum');
     await closeAll();
   });
@@ -195,9 +197,11 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
       [['time', 'noise', "it's <b>"], ...rows].map((row) => row.join('\t')).join('\n'),
     );
     await (await contextMenu('star.tsv')).click();
-    await page.locator('.jp-Dialog select').selectOption("it's <b>", SLOW);
+    await page.locator('.jp-Dialog select').selectOption("it's <b>", PATIENCE);
     await page.locator('.jp-Dialog .jp-mod-accept').click();
-    await expect.poll(() => JSON.stringify(read('my data/star-spectrum.ipynb')), SLOW).toMatch(/Period +7\.(49|50)/);
+    await expect
+      .poll(() => JSON.stringify(read('my data/star-spectrum.ipynb')), PATIENCE)
+      .toMatch(/Period +7\.(49|50)/);
     await closeAll();
   });
 
@@ -215,10 +219,10 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
     await field('level').fill('0.8');
     await field('addExplorer').check();
     await field('runAtOnce').uncheck();
-    await expect.poll(saved, SLOW).toContain('"runAtOnce": false');
+    await expect.poll(saved, PATIENCE).toContain('"runAtOnce": false');
     await screenshot('settings');
     await (await contextMenu('years.CSV.gz')).click();
-    await expect.poll(currentPath, SLOW).toBe('my data/years-spectrum.ipynb');
+    await expect.poll(currentPath, PATIENCE).toBe('my data/years-spectrum.ipynb');
     expect(sourcesOf('my data/years-spectrum.ipynb').slice(3)).toEqual([
       'posterior.peak({ level: 0.8 })',
       'explore(signal)',
@@ -226,14 +230,14 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
 
     await fromPalette('Bochner Settings');
     await field('spectrumMethod').selectOption({ label: 'welch' });
-    await expect.poll(saved, SLOW).toContain('"spectrumMethod": "welch"');
+    await expect.poll(saved, PATIENCE).toContain('"spectrumMethod": "welch"');
     await (await contextMenu('years.CSV.gz')).click();
-    await expect.poll(currentPath, SLOW).toBe('my data/years-spectrum-2.ipynb');
+    await expect.poll(currentPath, PATIENCE).toBe('my data/years-spectrum-2.ipynb');
     expect(sourcesOf('my data/years-spectrum-2.ipynb')).toContain('welch(signal)');
     expect(await page.evaluate(() => jupyterapp.shell.currentWidget.model.cells.get(1).executionCount)).toBeNull();
 
     await fromPalette('New Bochner Notebook');
-    await expect.poll(currentPath, SLOW).toBe('my data/Untitled.ipynb');
+    await expect.poll(currentPath, PATIENCE).toBe('my data/Untitled.ipynb');
     expect(sourcesOf('my data/Untitled.ipynb')).toEqual(['// Mine']);
     await closeAll();
   });
@@ -249,7 +253,7 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
     const dialog = page.locator('.jp-Dialog');
     await type('1111 * 1111');
     await fromPalette('Publish Notebook');
-    const path = /The page is (.*\.html)\./.exec(await dialog.textContent(SLOW))[1];
+    const path = /The page is (.*\.html)\./.exec(await dialog.textContent(PATIENCE))[1];
     expect(path).toMatch(/^my data\/web pages\//);
     const [tab] = await Promise.all([
       page.context().waitForEvent('page'),
@@ -259,7 +263,7 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
     await tab.close();
     await type('throw new Error("<b>no</b>")');
     await fromPalette('Publish Notebook');
-    expect(await dialog.textContent(SLOW)).toMatch(/Publish Notebook failed.*cell 1[^]*<b>no<\/b>/);
+    expect(await dialog.textContent(PATIENCE)).toMatch(/Publish Notebook failed.*cell 1[^]*<b>no<\/b>/);
     await dialog.getByRole('button', { name: 'Close' }).click();
     expect(readFileSync(join(folder, path), 'utf8')).toContain('1234321');
     const sessions = await (await fetch(`${lab.origin}/api/sessions?token=${lab.token}`)).json();
@@ -273,7 +277,7 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
         .getByRole('group', { name: `Explorer of a ${type}` })
         .first();
     const summary = (root) => root.getByRole('status').first().textContent();
-    const settled = (root) => root.and(page.locator('[data-state=ready], [data-state=failed]')).waitFor(SLOW);
+    const settled = (root) => root.and(page.locator('[data-state=ready], [data-state=failed]')).waitFor(PATIENCE);
     const pictures = (root) => root.locator('canvas').evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
     const control = (root, label) => root.getByLabel(label, { exact: true }).first();
 
@@ -415,13 +419,13 @@ describe.runIf(executablePath)('the extension in JupyterLab', () => {
                   ),
                 ) - node.getBoundingClientRect().right,
             );
-          await expect.poll(overflow, SLOW).toBeLessThan(1);
+          await expect.poll(overflow, PATIENCE).toBeLessThan(1);
           await screenshot(`explorer-${type}-${name}`, root);
         }
       }
       expect(page.workers().length).toBeGreaterThan(0);
       await closeAll();
-      await expect.poll(() => page.workers().length).toBe(0);
+      await expect.poll(() => page.workers().length, PATIENCE).toBe(0);
       await card('Examples').waitFor();
       await screenshot('launcher-dark-narrow');
       await fromPalette('Bochner Examples');

@@ -46,12 +46,24 @@ export class FigureOnPage {
     await this.page.mouse.up();
   }
 
-  async scroll(place, pixels) {
-    await this.hover(place);
-    await this.page.mouse.wheel(0, pixels);
-    await this.page.evaluate(
+  /** A figure that was drawn before its cell had a width is drawn again in the next frame. */
+  settled() {
+    return this.page.evaluate(
       () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
     );
+  }
+
+  async scroll(place, pixels) {
+    await this.hover(place);
+    // Playwright does not wait for the page to hear the wheel.
+    await this.page.evaluate(() => {
+      window.wheeled = new Promise((resolve) =>
+        addEventListener('wheel', () => resolve(), { once: true, capture: true }),
+      );
+    });
+    await this.page.mouse.wheel(0, pixels);
+    await this.page.evaluate(() => window.wheeled);
+    await this.settled();
   }
 
   async press(...keys) {

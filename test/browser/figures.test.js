@@ -10,7 +10,7 @@ import Papa from 'papaparse';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ensureJupyterLab } from '../../packages/notebook/dist/jupyter/setup.js';
-import { executablePath } from '../support/browser.js';
+import { executablePath, PATIENCE } from '../support/browser.js';
 import { startLab } from '../support/lab.js';
 import { BOCHNER, ROOT, run, temporaryFolder } from '../support/processes.js';
 import { FigureOnPage } from './figure-on-page.js';
@@ -40,7 +40,7 @@ function writeNotebook(name, cells, metadata = {}) {
 
 const cellOf = (...bundles) => ({ outputs: bundles.map((bundle) => ({ output_type: 'display_data', ...bundle })) });
 
-describe.runIf(executablePath)('figures in JupyterLab', () => {
+describe.runIf(executablePath)('figures in JupyterLab', { timeout: 600_000 }, () => {
   const errors = [];
   let lab, browser, page;
   let notebooks = 0;
@@ -75,6 +75,7 @@ describe.runIf(executablePath)('figures in JupyterLab', () => {
     await root.evaluate((node) => node.scrollIntoView({ block: 'center' }));
     const figure = new FigureOnPage(page, root);
     await figure.canvas.waitFor();
+    await figure.settled();
     return figure;
   }
 
@@ -97,6 +98,7 @@ describe.runIf(executablePath)('figures in JupyterLab', () => {
     );
     browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
     page = await browser.newPage({ viewport: { width: 1100, height: 900 } });
+    page.setDefaultTimeout(PATIENCE.timeout);
     page.on('pageerror', (error) => error.stack?.includes('@bochner') && errors.push(error.message));
     await enterLab(page);
   });
@@ -376,16 +378,16 @@ describe.runIf(executablePath)('figures in JupyterLab', () => {
   test('a figure follows the width and the dark theme, and lets go of the page when it is removed', async () => {
     const spectrum = await show(posterior);
     const width = async () => (await spectrum.canvas.boundingBox())?.width;
-    expect(await width()).toBeGreaterThan(800);
+    await expect.poll(width, PATIENCE).toBeGreaterThan(800);
     await page.setViewportSize({ width: 520, height: 900 });
-    await expect.poll(width).toBeLessThan(440);
+    await expect.poll(width, PATIENCE).toBeLessThan(440);
     await command('apputils:change-theme', { theme: 'JupyterLab Dark' });
     const corner = () => spectrum.canvas.evaluate((canvas) => canvas.getContext('2d').getImageData(1, 1, 1, 1).data[0]);
-    await expect.poll(corner, { timeout: 20_000 }).toBe(0x11);
+    await expect.poll(corner, PATIENCE).toBe(0x11);
     await page.locator('#jupyterlab-splash').waitFor({ state: 'detached' });
     await spectrum.screenshot('spectrum-dark-narrow');
     await page.setViewportSize({ width: 1100, height: 900 });
-    await expect.poll(width).toBeGreaterThan(800);
+    await expect.poll(width, PATIENCE).toBeGreaterThan(800);
 
     await page.evaluate(() => void (window.drawn = new WeakRef(document.querySelector('.bochner-stage canvas'))));
     await command('notebook:clear-all-cell-outputs');
@@ -396,7 +398,7 @@ describe.runIf(executablePath)('figures in JupyterLab', () => {
       await page.requestGC();
       return page.evaluate(() => window.drawn.deref() === undefined);
     };
-    await expect.poll(isFreed, { timeout: 20_000 }).toBe(true);
+    await expect.poll(isFreed, PATIENCE).toBe(true);
   });
 
   test('in a notebook that is not trusted, an output runs nothing and fetches nothing', async ({ onTestFinished }) => {
@@ -460,6 +462,7 @@ describe.runIf(executablePath)('figures in JupyterLab', () => {
 
   test('stock JupyterLab draws the figures from their Vega-Lite', async () => {
     const stock = await browser.newPage({ viewport: { width: 1100, height: 1600 } });
+    stock.setDefaultTimeout(PATIENCE.timeout);
     await stock.route('**/@bochner/labextension/**', (route) => route.abort());
     await enterLab(stock);
     const values = [posterior, limit, b.chart([{ x: 'a', y: 1 }], { x: 'x', y: 'y' })];
@@ -473,7 +476,7 @@ describe.runIf(executablePath)('figures in JupyterLab', () => {
           return data.filter((red, at) => at % 4 === 0 && data[at + 2] - red > 12).length / (data.length / 4) > 0.02;
         }),
       );
-    await expect.poll(coloured, { timeout: 60_000 }).toEqual([true, true, true]);
+    await expect.poll(coloured, PATIENCE).toEqual([true, true, true]);
     expect(await stock.locator('.bochner-widget').count()).toBe(0);
     await stock.screenshot({ path: join(ROOT, 'test-results/stock.png') });
     await stock.close();

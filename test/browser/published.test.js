@@ -5,11 +5,11 @@ import { publish } from '@bochner/notebook';
 import * as b from 'bochner';
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { executablePath } from '../support/browser.js';
+import { executablePath, PATIENCE } from '../support/browser.js';
 import { code, prose, writeNotebook } from '../support/pages.js';
 import { ROOT, temporaryFolder } from '../support/processes.js';
 
-describe.runIf(executablePath)('a published page', () => {
+describe.runIf(executablePath)('a published page', { timeout: 600_000 }, () => {
   const out = temporaryFolder();
   let browser, page, troubles;
 
@@ -21,6 +21,7 @@ describe.runIf(executablePath)('a published page', () => {
       (request) => /^(blob|data):/.test(request.url()) || request.isNavigationRequest() || troubles.push(request.url()),
     );
     page = await context.newPage();
+    page.setDefaultTimeout(PATIENCE.timeout);
     page.on('pageerror', (error) => troubles.push(error.message));
     page.on('console', (message) => message.type() === 'error' && troubles.push(message.text()));
     await page.goto(pathToFileURL(path).href);
@@ -28,7 +29,7 @@ describe.runIf(executablePath)('a published page', () => {
 
   const cell = (text) => page.locator('.cell', { has: page.locator('.input', { hasText: text }) }).first();
   const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
-  const idle = () => page.locator('.run-all:enabled').waitFor({ timeout: 90_000 });
+  const idle = () => page.locator('.run-all:enabled').waitFor(PATIENCE);
   const output = async (section) =>
     (await section.locator('.outputs:visible > pre').allTextContents()).map((text) => text.trimEnd()).join('\n');
 
@@ -192,7 +193,7 @@ describe.runIf(executablePath)('a published page', () => {
       const explorer = cell('b.explore').locator('.picture');
       await explorer.scrollIntoViewIfNeeded();
       const slider = explorer.getByRole('slider').first();
-      await slider.waitFor();
+      await explorer.locator('[data-state=ready]').waitFor();
       const picture = () =>
         explorer
           .locator('canvas')
@@ -201,7 +202,7 @@ describe.runIf(executablePath)('a published page', () => {
       const before = await picture();
       await slider.press('Home');
       await slider.press('ArrowRight');
-      await expect.poll(async () => (await picture()) !== before, { timeout: 20_000 }).toBe(true);
+      await expect.poll(async () => (await picture()) !== before, PATIENCE).toBe(true);
     });
   });
 });

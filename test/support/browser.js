@@ -17,3 +17,6 @@ if (!executablePath) {
   if (process.env.CI) throw new Error(advice);
   process.stderr.write(`${advice}\n`);
 }
+
+/** How long a browser test waits for anything. Only a failure takes that long, and a busy machine must not cause one. */
+export const PATIENCE = { timeout: 120_000 };
