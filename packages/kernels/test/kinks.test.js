@@ -23,7 +23,7 @@ const POINTS = [
 const covariance = (u, v) => (u[0] * v[0] + u[1] * v[1]) / 2;
 
 test.each(Object.entries(FUNCTIONS))('%s agrees with a quadrature', (_, [at, slopeAt, kinks]) => {
-  for (const variance of [1e-6, 1.5, 30]) {
+  for (const variance of [1e-6, 1.5, 5, 30]) {
     const net = b.serial(b.dense({ weightStd: Math.sqrt(variance) }), b.activation(at, { kinks }), b.dense());
     const expected = POINTS.flatMap((u) =>
       POINTS.map((v) => {

@@ -48,8 +48,8 @@ const layer = defineFamily('custom', custom);
 
 /**
  * Your own continuous function. A smooth one is nearly as fast as tanh. If it or a derivative jumps, list those points
- * in `kinks`, at most 20: an entry then takes under a microsecond for each pair of them. Past a variance of some hundreds,
- * or where a derivative is infinite, it takes a quadrature of milliseconds. Such a network cannot be saved.
+ * in `kinks`, at most 20: an entry then takes microseconds. If it curves beside a kink and the variance is large,
+ * some or all entries take a quadrature of milliseconds. Such a network cannot be saved.
  */
 export function activation(at: (x: number) => number, options: { kinks?: readonly number[] } = {}): ActivationLayer {
   if (typeof at !== 'function') throw new TypeError(`activation: expected a function, got ${describe(at)}.`);

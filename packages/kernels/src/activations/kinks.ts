@@ -1,8 +1,9 @@
 // A function with kinks is a sum of ramps, which carry the jumps of its first four derivatives, and a smooth rest. Its
 // Hermite series converges slowly near a correlation of ±1 only because of the ramps, whose part has a closed form.
 import { block, type Block, extent, rowOf, sum, tabulate } from '@bochner/numerics';
-import type { Expectations, PairFormula } from './activation.js';
+import type { Activation, Expectations, PairFormula } from './activation.js';
 import { coefficientsOf, deviationsOf, firstEnough, hasDiedAway, seriesLengths, seriesTerms } from './hermite.js';
+import { integratePair } from './quadrature.js';
 import { HIGHEST_ORDER, normalDensity, productIndex, rampMeans, rampProducts } from './ramps.js';
 
 /** The ramps Σ jumps[m] · Rₘ(side · x − distance). They face away from zero, so that those of a far kink add nothing. */
@@ -22,6 +23,7 @@ const OUT_OF_REACH = 9;
 const LOG_NEGLIGIBLE = Math.log(1e-8);
 // Ramps whose mean square is more than this times the function's would leave it too few digits.
 const MOST_CANCELLED = 1e6;
+const SETTLED = 2e-7;
 
 /** The derivatives at 0 of the polynomial through Chebyshev points of [0, width], and the rounding that each may hold. */
 function derivativesAtZero(at: Curve, width: number): { values: Float64Array; noise: Float64Array } {
@@ -109,7 +111,20 @@ function isLongEnough(both: Float64Array): boolean {
   return hasDiedAway(left, slope) && ofRamps <= MOST_CANCELLED * slope;
 }
 
-/** Nothing if the variance is too large for the series, or a derivative has no limit at a kink. */
+/** Whether two rules give the same coefficients, as far as the shorter goes. */
+function haveSettled(shorter: Float64Array, longer: Float64Array): boolean {
+  const series = shorter.subarray(0, shorter.length / 2);
+  const [change, size] = [
+    series.map((h, n) => (n + 1) * Math.abs(h * (h - longer[n]))),
+    series.map((h, n) => (n + 1) * h * h),
+  ].map(sum);
+  return change <= SETTLED * size;
+}
+
+/**
+ * Where no series is long enough for correlations near ±1, those pairs alone are left to quadrature. It gives nothing if
+ * not even the coefficients can be found, as at a very large variance.
+ */
 export function byRamps(
   at: Curve,
   kinks: readonly Kink[],
@@ -117,15 +132,17 @@ export function byRamps(
   scale: number,
 ): Expectations | undefined {
   const deviations = deviationsOf(variances);
-  const length = firstEnough(
-    seriesLengths(FEWEST_COEFFICIENTS, MOST_COEFFICIENTS),
-    Math.max(1e-3, extent(deviations)[1]),
-    (probes, count) => bothSeries(at, kinks, probes, count),
-    isLongEnough,
-  );
-  if (!length) return undefined;
-  const terms = seriesTerms(deviations, 2 * length, (part) => bothSeries(at, kinks, part, length));
-  return { formula: 'ramps', parameters: [scale], kinks, ...terms };
+  const largest = Math.max(1e-3, extent(deviations)[1]);
+  const seriesAt = (part: Float64Array, count: number): Block => bothSeries(at, kinks, part, count);
+  const lengths = seriesLengths(FEWEST_COEFFICIENTS, MOST_COEFFICIENTS);
+  const enough = firstEnough(lengths, largest, seriesAt, isLongEnough);
+  if (!enough) {
+    const [shorter, longer] = lengths.slice(-2).map((count) => seriesAt(Float64Array.of(largest), count).data);
+    if (!haveSettled(shorter, longer)) return undefined;
+  }
+  const length = enough ?? lengths.at(-1)!;
+  const terms = seriesTerms(deviations, 2 * length, (part) => seriesAt(part, length));
+  return { formula: enough ? 'ramps' : 'quadrature', parameters: [scale], kinks, ...terms };
 }
 
 /** Adds to `sums` the mean product of two kinks' ramps, and its derivative in the correlation. */
@@ -143,8 +160,8 @@ function addRampProducts(first: Kink, p: number, second: Kink, q: number, rho: n
   }
 }
 
-/** The formula for the terms that `byRamps` gives. */
-export function rampFormula({ kinks = [], count }: Expectations): PairFormula {
+/** The formula for the terms that `byRamps` gives. With `integrated`, that is what the slowly converging pairs take. */
+export function rampFormula({ kinks = [], count }: Expectations, integrated?: Activation): PairFormula {
   const length = (count - 1) / 2;
   return (left, i, right, j, covariance, sums) => {
     const inverses = left[i] * right[j];
@@ -153,6 +170,7 @@ export function rampFormula({ kinks = [], count }: Expectations): PairFormula {
     const rho = Math.abs(correlation) > 1 - 4e-15 ? Math.sign(correlation) : correlation;
     const enough = 2 + Math.ceil(Math.abs(LOG_NEGLIGIBLE / Math.log(Math.abs(rho))));
     const isSlow = enough > length;
+    if (isSlow && integrated) return sums.set(integratePair(integrated, left[i] ** -2, right[j] ** -2, covariance));
     let value = 0;
     let slope = 0;
     for (let at = 2 * Math.min(enough, length); at > 0; at -= 2) {

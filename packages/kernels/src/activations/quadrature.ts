@@ -43,6 +43,7 @@ export function integratePair(
   q: number,
   c: number,
 ): [number, number] {
+  checkpoint();
   const deviation = Math.sqrt(p);
   // v = along · ξ + across · η, for the ξ that gives u and an independent η.
   const along = p > 0 ? c / deviation : 0;
@@ -68,8 +69,5 @@ export function integratePair(
 
 /** The formula for terms that are the variances themselves. */
 export function quadratureFormula(activation: Activation): PairFormula {
-  return (left, i, right, j, covariance, sums) => {
-    checkpoint();
-    sums.set(integratePair(activation, left[i], right[j], covariance));
-  };
+  return (left, i, right, j, covariance, sums) => sums.set(integratePair(activation, left[i], right[j], covariance));
 }

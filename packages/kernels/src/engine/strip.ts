@@ -131,8 +131,8 @@ export class Sweeper {
 }
 
 function pairFormulaOf(expectations: Expectations, { activation }: Tail): PairFormula | undefined {
-  if (expectations.formula === 'ramps') return rampFormula(expectations);
-  return expectations.formula === 'quadrature' ? quadratureFormula(activationOf(activation!)) : undefined;
+  const integrated = expectations.formula === 'quadrature' ? activationOf(activation!) : undefined;
+  return expectations.kinks ? rampFormula(expectations, integrated) : integrated && quadratureFormula(integrated);
 }
 
 function sweepPairs(
