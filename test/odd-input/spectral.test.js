@@ -38,6 +38,7 @@ const ON_SERIES = {
   'the standard errors of leastSquaresAr': [0, (x) => b.leastSquaresAr(x, order).standardErrors.slice(1)],
   selectOrder: [0, (x) => b.selectOrder(x).aic.map((value, _, all) => value - all[0])],
   bayesianAr: [2, (x) => b.bayesianAr(x, quick).psd(few).upper],
+  'bayesianAr of several': [2, (x) => b.bayesianAr([x, x], { ...quick, ...order }).psd(few).upper],
   'bayesianAr by NUTS': [undefined, (x) => b.bayesianAr(x, { ...sampled, ...order, method: 'nuts' }).draws],
   'bayesianAr, stationary': [undefined, (x) => b.bayesianAr(x, { ...sampled, ...order, stationary: true }).draws],
   'bayesianAr, as it is': [
@@ -108,7 +109,7 @@ test.each(Object.entries(ON_SERIES).filter(([, [power]]) => power !== undefined)
       try {
         result = scaled();
       } catch ({ message }) {
-        expect(message).toMatch(/Rescale|from 1e-100 to 1e100/);
+        expect(message).toMatch(Math.abs(Math.log10(scale)) > 100 ? /Rescale|1e100/ : /errors\[/);
         continue;
       }
       const numbers = typeof result === 'number' ? [result] : (result.data ?? result);

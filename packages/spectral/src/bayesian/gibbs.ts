@@ -1,5 +1,5 @@
 // Draws from an average of conjugate models. With gaps, it alternates between the models and the missing samples.
-import { block, type Random, rowsOf, sum, withProgress } from '@bochner/numerics';
+import { block, type Random, requireMemory, rowsOf, sum, withProgress } from '@bochner/numerics';
 import { Completion } from '../gaps/completion.js';
 import { type Average, drawAverage, likeliest, orderPosterior, weigh, withoutNegligible } from './average.js';
 import type { ArDraws } from './conjugate.js';
@@ -85,7 +85,10 @@ export function drawFamily(
     const [chosen, { unresolved }] = chooseAverage(family, completion, source);
     let average = chosen;
     const orders = orderPosterior(average);
-    const draws = emptyDraws(count, average.regression.order);
+    const { order } = average.regression;
+    // A summary makes two copies of the draws.
+    requireMemory(`bayesianAr: ${count} draws of ${order} lags`, 3 * count * order, 'Take fewer draws.');
+    const draws = emptyDraws(count, order);
     const fillings = completion.missingShare === 0 ? 1 : Math.min(count, Math.ceil(30 + 300 * completion.missingShare));
     if (fillings > 1) average = withoutNegligible(average);
     for (let filling = 0; filling < fillings; filling++) {
