@@ -46,3 +46,20 @@ test.skipIf(!process.env.BOCHNER_DATA)('the alpha rhythm of a public recording i
   const { frequency } = await peakOf(path, '--column', 'EEG O1', '--frequency', '8,13');
   expect(Math.abs(frequency.median - 10.5)).toBeLessThan(0.15);
 });
+
+test('the samples are those that the fit used, and only gaps within the series call for Lomb-Scargle', async () => {
+  const tone = Array.from({ length: 200 }, (_, row) => Math.sin(row) + 0.1 * noise[row]);
+  const pathOf = (name, values) => write(name, values.join('\n'));
+  const [padded, late, sparse] = await Promise.all([
+    peakOf(pathOf('padded.txt', [...tone, ...Array(50).fill(0)])),
+    peakOf(pathOf('late.txt', [...tone, ...Array(1000).fill(NaN)])),
+    peakOf(
+      pathOf(
+        'sparse.txt',
+        tone.map((value, row) => (noise[1000 + row] > 1.1 ? value : NaN)),
+      ),
+    ),
+  ]);
+  expect(padded.samples).toEqual({ used: 200, missing: 50 });
+  expect([late.method, sparse.method]).toEqual([padded.method, 'Lomb-Scargle']);
+});

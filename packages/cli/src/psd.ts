@@ -32,13 +32,8 @@ async function write(result: Plottable, path: string, figure?: PlotOptions): Pro
 
 async function psd(file: string, flags: PsdFlags): Promise<void> {
   const { monthFirst, order, period, frequency, level, seed, json, plot, out, ...reading } = flags;
-  const [{ readSeries }, { bayesianAr, strongestTone, TooManyGaps }, { describePeaks }, { describeTone }] =
-    await Promise.all([
-      import('@bochner/datasets'),
-      import('@bochner/spectral'),
-      import('@bochner/views/wording'),
-      import('@bochner/views/tone-wording'),
-    ]);
+  const [{ readSeries }, { bayesianAr, strongestTone, TooManyGaps }, { describePeaks, describeTone }] =
+    await Promise.all([import('@bochner/datasets'), import('@bochner/spectral'), import('@bochner/views/wording')]);
   const series = await readSeries(file, { ...reading, dayFirst: monthFirst ? false : reading.dayFirst }).catch(
     (cause: Error) => Promise.reject(new Error(withFlags(cause.message), { cause })),
   );

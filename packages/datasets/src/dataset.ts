@@ -60,8 +60,6 @@ export interface DatasetParts {
   warnings?: readonly string[];
 }
 
-const FEW_CLASSES = 4;
-
 const isLabels = is.satisfying<ArrayLike<Label>>('a list of numbers or strings', isList);
 const RULES = {
   x: is.any<ArrayInput>('an array with one example a row').needed(),
@@ -76,16 +74,37 @@ const RULES = {
   version: is.integer(1, 1),
 };
 
+// Most labels are small whole numbers, from −1 on, for which a table is several times quicker than a Map.
+const CODES = 256;
+const isCode = (label: Label): label is number =>
+  typeof label === 'number' && ((label + 1) & (CODES - 1)) - 1 === label;
+
+/** The labels that occur, in the order in which they first do. */
+export function distinct(labels: readonly Label[] = []): Set<Label> {
+  const [seen, isSeen] = [new Set<Label>(), new Uint8Array(CODES)];
+  for (let row = 0; row < labels.length; row++) {
+    const label = labels[row];
+    // The rows of a group mostly follow each other.
+    if (isCode(label) ? isSeen[label + 1] : row > 0 && label === labels[row - 1]) continue;
+    if (isCode(label)) isSeen[label + 1] = 1;
+    seen.add(label);
+  }
+  return seen;
+}
+
 /** The place of each label among `classes`. */
 export function classIndices(caller: string, labels: readonly Label[], classes: readonly Label[]): Int32Array {
-  const places = classes.length > FEW_CLASSES ? new Map(classes.map((label, place) => [label, place])) : undefined;
+  const places = new Map(classes.map((label, place) => [label, place]));
+  const ofCodes = new Int32Array(CODES).fill(-1);
+  for (const [label, place] of places) if (isCode(label)) ofCodes[label + 1] = place;
   const indices = new Int32Array(labels.length);
   for (let row = 0; row < labels.length; row++) {
     const label = labels[row];
-    let place = -1;
-    // Without a branch on the label, which could not be predicted.
-    if (!places) for (let own = 0; own < classes.length; own++) place += (own + 1) * Number(classes[own] === label);
-    else place = row > 0 && label === labels[row - 1] ? indices[row - 1] : (places.get(label) ?? -1);
+    const place = isCode(label)
+      ? ofCodes[label + 1]
+      : row > 0 && label === labels[row - 1]
+        ? indices[row - 1]
+        : (places.get(label) ?? -1);
     if (place < 0)
       throw new RangeError(
         `${caller}: the label ${describe(labels[row])} is not among the classes, ${describe(classes)}.`,
@@ -97,11 +116,11 @@ export function classIndices(caller: string, labels: readonly Label[], classes: 
 
 /** A copy of `list`, which must hold one label for each of `count` examples. */
 export function toLabels(name: string, list: ArrayLike<Label>, count: number): Label[] {
-  const labels = Array.from(list);
+  const labels: Label[] = Array.isArray(list) ? list.slice() : Array.from(list);
   if (labels.length !== count)
     throw new RangeError(`${name} must have one entry for each of the ${count} examples, got ${labels.length}.`);
   for (let row = 0; row < count; row++)
-    if (typeof labels[row] !== 'string' && !Number.isFinite(labels[row]))
+    if (typeof labels[row] === 'number' ? (labels[row] as number) * 0 !== 0 : typeof labels[row] !== 'string')
       throw new TypeError(`${name}[${row}] must be a number or a string, got ${describe(labels[row])}.`);
   return labels;
 }
@@ -147,10 +166,15 @@ export function toDataset(caller: string, parts: DatasetParts): Dataset {
   if (parts?.x === undefined)
     throw new TypeError(`${caller}: expected a data set, { x, labels } or { x, y }, got ${describe(parts)}.`);
   const given = readOptions(caller, parts, RULES);
-  const { data, shape } = toRows(`${caller}: x`, given.x);
+  return ofFiniteParts(caller, { ...given, x: toRows(`${caller}: x`, given.x) });
+}
+
+/** The same for an `x` that is known to be finite and to have rows. */
+export function ofFiniteParts(caller: string, given: DatasetParts & { x: NDArray }): Dataset {
+  const { data, shape } = given.x;
   const [count] = shape;
   const labels = given.labels && toLabels(`${caller}: labels`, given.labels, count);
-  const classes = labels && (given.classes ? toClasses(caller, given.classes) : classesOf(labels));
+  const classes = labels && (given.classes ? toClasses(caller, given.classes) : classesOf(distinct(labels)));
   const y = given.y ? toRows(`${caller}: y`, given.y) : labels ? oneHot(caller, labels, classes!) : zeros([count, 0]);
   if (y.shape[0] !== count) throw new RangeError(`${caller}: there are ${count} examples in x but ${y.shape[0]} in y.`);
   if (given.y && labels) requireAgreement(caller, y, labels, classes!);

@@ -1,8 +1,6 @@
 // `pickRows` for the large copies of a split, which threads share.
-import { type NDArray, runTiles, type Task, zeros } from '@bochner/numerics';
-
-const TILE_VALUES = 2 ** 17;
-const NS_PER_VALUE = 1.5;
+import { blockOf, type NDArray, type Task, zeros } from '@bochner/numerics';
+import { fillRows, type Filling, rowsOfTile } from './fill-rows.js';
 
 function copy(
   from: Float64Array,
@@ -25,27 +23,16 @@ function copy(
   }
 }
 
-export const gatherTile: Task<{
-  from: Float64Array;
-  to: Float64Array;
-  size: number;
-  indices: Int32Array;
-  rows: number;
-}> = {
+export const gatherTile: Task<Filling & { from: Float64Array; size: number; indices: Int32Array }> = {
   module: import.meta.url,
   name: 'gatherTile',
-  run: ({ from, to, size, indices, rows }, tile) =>
-    copy(from, to, size, indices, tile * rows, Math.min(indices.length, (tile + 1) * rows)),
+  run: (input, tile) => copy(input.from, input.into.data, input.size, input.indices, ...rowsOfTile(input, tile)),
 };
 
 /** The entries at these indices of the first axis. */
 export function gatherRows({ data: from, shape }: NDArray, indices: Int32Array): NDArray {
   const size = from.length / shape[0];
   const picked = zeros([indices.length, ...shape.slice(1)]);
-  const rows = Math.ceil(TILE_VALUES / Math.max(1, size));
-  const isShared = [from, picked.data].every(({ buffer }) => !(buffer instanceof ArrayBuffer));
-  const nanoseconds = isShared ? NS_PER_VALUE * picked.data.length : 0;
-  const workload = { label: 'Copying rows', tiles: Math.ceil(indices.length / rows), nanoseconds };
-  runTiles(gatherTile, { from, to: picked.data, size, indices, rows }, workload);
+  fillRows(gatherTile, { from, size, indices }, blockOf(picked), [from]);
   return picked;
 }

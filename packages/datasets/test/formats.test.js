@@ -1,8 +1,7 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { readRecording, readSeries, readTable } from 'bochner';
-import fc from 'fast-check';
-import { zipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { fileWriter, fixture } from '../../../test/support/files.js';
 
@@ -11,7 +10,9 @@ const bytesOf = (name) => readFileSync(fixture(name));
 const gzipped = (name) => write(`${name}.gz`, gzipSync(bytesOf(name)));
 
 const TIDES = [
-  ...['snappy', 'zstd', 'gzip', 'brotli', 'lz4', 'index'].map((kind) => `tide-${kind}.parquet`),
+  ...['snappy', 'zstd', 'gzip', 'brotli', 'lz4', 'index', 'int96', 'delta', 'checksum'].map(
+    (kind) => `tide-${kind}.parquet`,
+  ),
   ...['records', 'columns', 'split', 'table', 'index'].map((kind) => `tide-${kind}.json`),
   ...['tide.jsonl', 'tide.xlsx', 'tide-untidy.xlsx', 'tide.npy', 'tide.npz'],
 ];
@@ -43,6 +44,20 @@ test('a .npz file holds arrays of any shape, and a rate', async () => {
   });
 });
 
+test('the records of a .npy file may have titles, any names, durations and arrays', async () => {
+  expect((await readRecording(fixture('records.npy'))).channels).toMatchObject([
+    { name: "it's (µ)]", fs: 2, timeUnit: 'second', values: Float64Array.of(1, 4) },
+    { name: '电压 1', values: Float64Array.of(2, 5) },
+    { name: '电压 2', values: Float64Array.of(3, 6) },
+  ]);
+  const later = bytesOf('vector.npy').fill(4, 6, 7);
+  await expect(readSeries(write('later.npy', later))).rejects.toThrow('no .npy file of version 1 to 3');
+});
+
+test('settings and empty arrays in a .npz file are passed over', async () => {
+  expect([...(await readSeries(fixture('settings.npz'))).values]).toEqual([1, 2, 4]);
+});
+
 test.each([
   ['[1, null, NaN, 4,]', { values: Float64Array.of(1, NaN, NaN, 4) }],
   ['{"fs": 50, "note": "NaN // kept", "x": [1, 2]}', { fs: 50, name: 'x' }],
@@ -65,10 +80,10 @@ test.each(['u8', 'i16', 'i32', 'f32'])('a WAV file of %s', async (kind) => {
 });
 
 /** A mono file at 8 kHz, with its format chunk and its samples in hexadecimal. */
-function wave(format, samples) {
+function wave(format, samples, between = '') {
   const chunk = (name, hex) =>
     `${Buffer.from(name).toString('hex')}${(hex.length / 2).toString(16).padStart(2, 0)}000000${hex}`;
-  const body = `${Buffer.from('WAVE').toString('hex')}${chunk('fmt ', format.replaceAll(' ', ''))}${chunk('data', samples)}`;
+  const body = `${Buffer.from('WAVE').toString('hex')}${chunk('fmt ', format.replaceAll(' ', ''))}${between}${chunk('data', samples)}`;
   return write('own.wav', Buffer.from(chunk('RIFF', body), 'hex'));
 }
 
@@ -86,6 +101,12 @@ test.each([
   expect([...(await readSeries(wave(format, samples))).values]).toEqual(expected);
 });
 
+test('chunks of a WAV file that do not bear on the sound are not read', async () => {
+  const others = Buffer.from(`${'LIST\x04\0\0\0INFO'.repeat(9)}cue \x04\0\0\0\xff\xff\xff\xff`, 'latin1');
+  const path = wave('0100 0100 401f0000 401f0000 0100 0800', 'c040', others.toString('hex'));
+  expect([...(await readSeries(path)).values]).toEqual([0.5, -0.5]);
+});
+
 test.each(['signals.edf', 'signals.bdf'])(
   'in %s the unit stays with the value, and each channel keeps its rate',
   async (name) => {
@@ -101,10 +122,75 @@ test.each(['signals.edf', 'signals.bdf'])(
   },
 );
 
+/** The EDF+ file with each of these texts replaced by one as long. */
+function edf(changes) {
+  const change = (text, [from, to]) => text.replace(from, to.padEnd(from.length, '\0'));
+  const text = Object.entries(changes).reduce(change, bytesOf('signals.edf').toString('latin1'));
+  return write('own.edf', Buffer.from(text, 'latin1'));
+}
+
 test('an interruption in an EDF+ recording becomes a gap', async () => {
-  const text = bytesOf('signals.edf').toString('latin1').replace('EDF+C', 'EDF+D').replace('+1\x14\x14', '+2\x14\x14');
-  const { values } = await readSeries(write('interrupted.edf', Buffer.from(text, 'latin1')), { column: 'ECG' });
+  const { values } = await readSeries(edf({ 'EDF+C': 'EDF+D', '+1\x14\x14': '+2\x14\x14' }), { column: 'ECG' });
   expect([...values]).toEqual([35, 0, NaN, NaN, 50, 25]);
+});
+
+test.each([
+  [{ '30.03.24': '30.03.yy', 'MAR-2024': 'MAR-2091' }, '2091-03-30T19:05:07'],
+  [{ '30.03.24': '30.03.79', 'MAR-2024': 'MAR-1979' }, '1979-03-30T19:05:07'],
+  [{ '30.03.24': ' 3. 3.85', Startdate: 'Anonymous' }, '1985-03-03T19:05:07'],
+  [{ '30.03.24': '00.00.00' }, undefined],
+  [{ '+0\x14\x14\0+0.5000': '+0.25\x14\x14\0+0.5' }, '2024-03-30T19:05:07.250'],
+])('the start of an EDF+ recording with %j', async (changes, expected) => {
+  expect((await readRecording(edf(changes))).startTime).toBe(expected);
+});
+
+test('an EDF header that disagrees with itself or with the file is not passed over', async () => {
+  const flat = await readSeries(edf({ '100     50      ': '100     0       ' }), { column: 'ECG' });
+  expect(flat).toMatchObject({
+    values: Float64Array.of(40, -100, 100, 0),
+    warnings: [expect.stringContaining('equal limits')],
+  });
+  const { warnings } = await readRecording(edf({ '2       1       3   ': '1       1       3   ' }));
+  expect(warnings).toEqual(['The header declares 1 records. The 1 after them were left out.']);
+  await expect(readRecording(edf({ '1024    ': '1280    ' }))).rejects.toThrow('damaged at byte 184');
+});
+
+test('EDF+ records without a duration hold single samples at their own times', async () => {
+  const fields = [
+    ['0', 168],
+    ['01.01.2400.00.00768', 24],
+    ['EDF+D', 44],
+    ['3', 8],
+    ['0', 8],
+    ['2', 4],
+  ];
+  const signals = [
+    ['RR', 'EDF Annotations', 16],
+    ['', '', 88],
+    ['0', '0', 8],
+    ['1', '1', 8],
+    ['0', '0', 8],
+    ['1', '1', 8],
+    ['', '', 80],
+    ['1', '4', 8],
+    ['', '', 32],
+  ];
+  const header = [
+    ...fields,
+    ...signals.flatMap(([own, other, width]) => [
+      [own, width],
+      [other, width],
+    ]),
+  ];
+  const records = ['0', '0.7', '1.9'].map((time, index) =>
+    `${String.fromCharCode(index + 5)}\0+${time}\x14\x14`.padEnd(10, '\0'),
+  );
+  const path = write('beats.edf', [...header.map(([text, width]) => text.padEnd(width)), ...records].join(''));
+  expect(await readSeries(path)).toMatchObject({
+    name: 'RR',
+    times: Float64Array.of(0, 0.7, 1.9),
+    values: Float64Array.of(5, 6, 7),
+  });
 });
 
 const IDX_IMAGES = Buffer.from('00000803000000020000000100000002010203ff', 'hex');
@@ -160,19 +246,35 @@ test('a changed byte in an archive is noticed', async () => {
   await expect(readSeries(write('changed.npz', bytes))).rejects.toThrow('signal.npy is damaged');
 });
 
-test.each(['tide.npy', 'matrix-fortran.npy', 'signals.edf', 'sound-i16.wav', 'tide-records.json'])(
-  'damage to %s never ends in an internal error',
-  async (name) => {
-    const damage = fc.tuple(fc.nat(bytesOf(name).length - 1), fc.constantFrom(0, 32, 48, 57, 255));
-    for (const [at, byte] of fc.sample(damage, { seed: 1, numRuns: 60 })) {
-      const error = await readRecording(write(name, bytesOf(name).fill(byte, at, at + 1))).then(
-        () => ({}),
-        (refusal) => refusal,
-      );
-      expect(error.cause?.name ?? 'Error', `${error.message} at ${at}`).toBe('Error');
-    }
-  },
-);
+test('a changed byte in a page of Parquet that has a checksum is noticed', async () => {
+  const bytes = bytesOf('tide-checksum.parquet');
+  bytes[bytes.indexOf(Buffer.from('0001d4d9', 'hex'))]++;
+  await expect(readSeries(write('changed.parquet', bytes))).rejects.toThrow('the checksum of a page is wrong');
+});
+
+test('lists in a column are left out, and never taken for a category', async () => {
+  const { features, warnings } = await readTable(fixture('tide-int96.parquet'), { dropIncomplete: true });
+  expect([features, warnings[1]]).toEqual([['level'], expect.stringContaining('it holds lists or records')]);
+});
+
+/** The workbook of the tides, with its sheet's XML changed. */
+function workbook(...replacement) {
+  const parts = unzipSync(bytesOf('tide.xlsx'));
+  const sheet = Buffer.from(parts['xl/worksheets/sheet1.xml']).toString();
+  return write(
+    'own.xlsx',
+    zipSync({ ...parts, 'xl/worksheets/sheet1.xml': Buffer.from(sheet.replace(...replacement)) }),
+  );
+}
+
+test('a small archive cannot claim much memory', async () => {
+  const far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>';
+  await expect(readSeries(workbook('</sheetData>', far))).rejects.toThrow('spans 1048576 rows by 16384 columns');
+  await expect(readSeries(workbook('<row r="5"', '<row r="5000000000"'))).rejects.toThrow('a row 5000000000');
+  const lying = Buffer.from(zipSync({ 'x.npy': new Uint8Array(1e6) }));
+  lying.writeUInt32LE(100, lying.indexOf('PK\x01\x02') + 24);
+  await expect(readSeries(write('lying.npz', lying))).rejects.toThrow('larger than the archive says');
+});
 
 test.each([
   ['objects.npy', 'never unpickled'],

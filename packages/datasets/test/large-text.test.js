@@ -51,6 +51,14 @@ test.each(['long.csv', 'long.csv.gz'])('%s has timestamps, comments and gaps, an
   expect(firstDifference(values, (row) => (row % 50_000 === 7 ? NaN : row / 8))).toBe(-1);
 });
 
+test('threads agree on the labels, also where a tile has too many to hand back', async () => {
+  const label = (row) =>
+    row > 90_000 && row < 92_000 ? `rare ${row}` : ['ill', 'well', 'âgé'][(row >> 7) % (row < 5e4 ? 2 : 3)];
+  const path = write('labels.csv', `v,who\n${rows(150_000, (row) => `${row}.5,${label(row)}`)}`);
+  const { groups } = await readTable(path, { group: 'who' });
+  expect([groups.length, firstDifference(groups, label)]).toEqual([150_000, -1]);
+});
+
 test('quoted line ends may lie across the borders of tiles', async () => {
   const note = (row) => `"${'7,7,""7\n'.repeat(1 + (row % 40))}"`;
   const path = write('notes.csv', `t,note,v\n${rows(12_000, (row) => `${row},${note(row)},${row % 5}`)}`);

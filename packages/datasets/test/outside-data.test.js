@@ -6,6 +6,7 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { eegAlzheimer } from 'bochner';
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { nodeOnFullDisk } from '../../../test/support/full-disk.js';
 import { hasOutsideData } from '../../../test/support/outside-data.js';
 import { evaluate, temporaryFolder } from '../../../test/support/processes.js';
 import { outsideText } from '../dist/builtin/outside-data.js';
@@ -82,6 +83,15 @@ test('a cache that cannot be written costs only a note', async () => {
     text: TEXT,
     warnings: [expect.stringContaining('could not be cached')],
   });
+});
+
+test('on a full disk the file is still given, and no part of it is cached', async () => {
+  const source = `const { outsideText } = await import('./packages/datasets/dist/builtin/outside-data.js');
+    const { text, warnings } = await outsideText('study', ${JSON.stringify(file)});
+    console.log(text.length, ...warnings);`;
+  const { stdout } = await nodeOnFullDisk(50, ['--input-type=module', '--eval', source]);
+  expect(stdout).toContain(`${TEXT.length} table.csv could not be cached`);
+  expect([readdirSync(dirname(cache)), await read()]).toEqual([[], TEXT]);
 });
 
 test('processes that download at once all get the file, and leave one whole copy', async () => {

@@ -36,6 +36,7 @@ test.each(
     'with a padded title and no header': 'Gauge 7;\n;\n2024-01-30;1.5\n2024-01-31;1200.25\n2024-02-02;-3\n',
     'with a row counter': ',date,level\n0,2024-01-30,1.5\n1,2024-01-31,1200.25\n2,2024-02-02,-3\n',
     'from R': '"date" "level"\n"1" 2024-01-30 1.5\n"2" 2024-01-31 1200.25\n"3" 2024-02-02 -3\n',
+    'with a failed formula': 'date,level\n2024-01-30,1.5\n2024-01-31,1200.25\n2024-02-01,#DIV/0!\n2024-02-02,-3\n',
     'with remarks':
       'date,level,note\n2024-01-30,1.5,"a; b\n\n2024-02-01,7"\n2024-01-31,1200.25,"""x"""\n2024-02-02,-3\n',
     'with dates as floats': 'date,level\n20240130.0,1.5\n20240131.0,1.20025E+03\n20240202.0,-3.0\n',

@@ -3,12 +3,17 @@ import {
   dataset,
   gpClassification,
   gpRegression,
+  initialize,
+  kernelFlow,
+  mlp,
   moons,
   noisyFunction,
   random,
   score,
+  signs,
   split,
   squaredExponential,
+  trainNetwork,
 } from 'bochner';
 import { describe, expect, test } from 'vitest';
 
@@ -134,4 +139,13 @@ describe('crossValidate', () => {
     );
     expect(() => crossValidate(data, () => 0.9, { folds: 2 })).toThrow('fit must return a model');
   });
+});
+
+test('a flow is scored at its last time, and a training run by its network', () => {
+  const { train, test: held } = signs();
+  const net = mlp({ hiddenLayers: 1, outputs: 2, biasStd: 1 });
+  const flow = kernelFlow(net.ntk, train, { test: held, times: [0, Infinity] });
+  expect(score(held, flow)).toEqual(score(held, { mean: flow.testOutputs.toArray()[1] }));
+  const run = trainNetwork(initialize(net, { inputShape: [1], width: 4 }), train, { steps: 2 });
+  expect(score(held, run)).toEqual(score(held, run.network));
 });

@@ -1,7 +1,7 @@
 import { closeSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { allocate, is, NDArray, readOptions, tabulate } from '@bochner/numerics';
-import { type Credit, dataset, type LabeledDataset } from '../dataset.js';
+import { type Credit, type LabeledDataset, ofFiniteParts } from '../dataset.js';
 import { readBytes } from '../files/source.js';
 
 /** How much of MNIST to take, and in what shape. */
@@ -43,6 +43,16 @@ function readShipped(name: string, position: number, length: number): Uint8Array
   }
 }
 
+function standardized(pixels: Uint8Array): Float64Array {
+  const [x, levels] = [allocate(pixels.length), LEVELS];
+  // An image has an even number of pixels.
+  for (let at = 0; at < pixels.length; at += 2) {
+    x[at] = levels[pixels[at]];
+    x[at + 1] = levels[pixels[at + 1]];
+  }
+  return x;
+}
+
 function shrink(pixels: Float64Array, side: number): NDArray {
   const [count, factor] = [pixels.length / PIXELS, SIDE / side];
   if (factor === 1) return new NDArray(pixels, [count, side, side, 1]);
@@ -58,10 +68,9 @@ function shrink(pixels: Float64Array, side: number): NDArray {
 function readPart(prefix: string, count: number, side?: number): LabeledDataset {
   const pixels = readShipped(`${prefix}-images-idx3-ubyte`, IMAGES_HEADER_BYTES, count * PIXELS);
   const labels = Array.from(readShipped(`${prefix}-labels-idx1-ubyte`, LABELS_HEADER_BYTES, count));
-  const x = allocate(pixels.length);
-  for (let i = 0; i < x.length; i++) x[i] = LEVELS[pixels[i]];
+  const x = standardized(pixels);
   const images = side ? shrink(x, side) : new NDArray(x, [count, PIXELS]);
-  return dataset({ x: images, labels, classes: DIGITS, credit: CREDIT });
+  return ofFiniteParts('mnist', { x: images, labels, classes: DIGITS, credit: CREDIT }) as LabeledDataset;
 }
 
 /** The MNIST digits of LeCun, Cortes and Burges: rows of 784 standardised pixels, with one-hot targets. */

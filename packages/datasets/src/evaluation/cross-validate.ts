@@ -8,12 +8,11 @@ import {
   withProgress,
   zeros,
 } from '@bochner/numerics';
-import { type DatasetOf, type DatasetParts, pickLabels, toDataset } from '../dataset.js';
+import { type DatasetOf, type DatasetParts, distinct, pickLabels, toDataset } from '../dataset.js';
 import { type Plan, planOf, type SplitsOptions } from './plan.js';
 import { isPredictor, type Predictor, type Predictions, predictionsOf } from './predictions.js';
 import { type Measures, measuresOf } from './score.js';
 import { splitAt } from './split.js';
-import { distinct } from './units.js';
 
 /** Its own scores are those of all held-out predictions together. */
 export interface CrossValidation extends Result<'crossValidation'>, Measures {

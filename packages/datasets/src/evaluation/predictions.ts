@@ -13,8 +13,7 @@ import {
   toExamples,
   zeros,
 } from '@bochner/numerics';
-import { classIndices, type Dataset, toLabels } from '../dataset.js';
-import { distinct } from './units.js';
+import { classIndices, type Dataset, distinct, toLabels } from '../dataset.js';
 
 interface Fields {
   labels?: ArrayLike<Label>;

@@ -3,14 +3,19 @@ import {
   type ArrayInput,
   blockOf,
   describe,
+  dot,
   Examples,
   is,
   type NDArray,
   readOptions,
   type Result,
   resultOf,
+  rowOf,
+  sum,
+  type Task,
   toExamples,
 } from '@bochner/numerics';
+import { fillRows, type Filling, rowsOfTile } from '../fill-rows.js';
 
 /**
  * 'standard' gives each column mean 0 and variance 1, and 'range' puts it from 0 to 1. 'sphere' is 'standard', and
@@ -29,22 +34,36 @@ export const isScalingMethod = is.oneOf<ScalingMethod>(['standard', 'range', 'sp
 
 // The squares of less lose digits.
 const LEAST_SPREAD = 1e-150;
+const BLOCK_ROWS = 32;
 
 /** Of finite `x`. */
 export function scalingOf(x: NDArray, method: ScalingMethod): Scaling {
   const { data, rows, columns } = blockOf(x);
   const [low, high] = [data.slice(0, columns), data.slice(0, columns)];
   const [centre, squares] = [new Float64Array(columns), new Float64Array(columns)];
-  // Welford's update, which a large offset does not spoil.
-  for (let row = 0, at = 0; row < rows; row++) {
-    const weight = 1 / (row + 1);
+  // Each block of rows is summed about its first, which a large offset does not spoil, and joined to those before it.
+  for (let top = 0; top < rows; top += BLOCK_ROWS) {
+    const count = Math.min(BLOCK_ROWS, rows - top);
+    const end = (top + count) * columns;
     for (let column = 0; column < columns; column++) {
-      const value = data[at++];
-      const step = value - centre[column];
-      centre[column] += weight * step;
-      squares[column] += step * (value - centre[column]);
-      if (value < low[column]) low[column] = value;
-      if (value > high[column]) high[column] = value;
+      const first = top * columns + column;
+      const origin = data[first];
+      let total = 0;
+      let own = 0;
+      let least = low[column];
+      let most = high[column];
+      for (let at = first; at < end; at += columns) {
+        const value = data[at];
+        total += value - origin;
+        own += (value - origin) * (value - origin);
+        if (value < least) least = value;
+        if (value > most) most = value;
+      }
+      const step = origin - centre[column] + total / count;
+      centre[column] += step * (count / (top + count));
+      squares[column] += own - (total / count) * total + (top > 0 ? (step * step * top * count) / (top + count) : 0);
+      low[column] = least;
+      high[column] = most;
     }
   }
   const spread = squares.map((total, column) => {
@@ -65,24 +84,28 @@ export function fitScaling(x: ArrayInput, options: { method?: ScalingMethod } = 
   return scalingOf(toExamples('fitScaling: x', x), method);
 }
 
-/** `into` may be the values of `x` themselves. */
-export function scaleInto(into: Float64Array, x: NDArray, { method, offset, spread }: Scaling): void {
-  const { data, rows, columns } = blockOf(x);
-  for (let row = 0, at = 0; row < rows; row++, at += columns) {
-    let squares = 0;
-    for (let column = 0; column < columns; column++) {
-      const value = (data[at + column] - offset[column]) / spread[column];
-      into[at + column] = value;
-      squares += value * value;
+export const scaleTile: Task<Filling & { from: Float64Array; scaling: Scaling }> = {
+  module: import.meta.url,
+  name: 'scaleTile',
+  run(input, tile) {
+    const [{ from, into }, { method, offset, spread }] = [input, input.scaling];
+    const [{ data, columns }, [first, end]] = [into, rowsOfTile(input, tile)];
+    for (let row = first, at = first * columns; row < end; row++) {
+      for (let column = 0; column < columns; column++, at++) data[at] = (from[at] - offset[column]) / spread[column];
+      if (method !== 'sphere') continue;
+      const values = rowOf(into, row);
+      const squares = dot(values, values);
+      const stretch = squares < Infinity ? Math.sqrt(columns / (squares || 1)) : NaN;
+      for (let column = 0; column < columns; column++) values[column] *= stretch;
     }
-    if (!(squares < Infinity))
-      throw new RangeError(
-        `applyScaling: row ${row} of x is too large for this scaling. Give it the unit of the training inputs.`,
-      );
-    if (method !== 'sphere') continue;
-    const stretch = Math.sqrt(columns / (squares || 1));
-    for (let column = 0; column < columns; column++) into[at + column] *= stretch;
-  }
+  },
+};
+
+/** `into` may be `x` itself. */
+export function scaleInto(into: NDArray, x: NDArray, scaling: Scaling): void {
+  fillRows(scaleTile, { from: x.data, scaling }, blockOf(into), [x.data]);
+  if (!Number.isFinite(sum(into.data)))
+    throw new RangeError('applyScaling: x is too large for this scaling. Give it the unit of the training inputs.');
 }
 
 /** A copy of `x`, scaled as the training inputs were. */
@@ -94,6 +117,6 @@ export function applyScaling(x: ArrayInput, scaling: Scaling): Examples {
   if (columns !== length)
     throw new RangeError(`applyScaling: the scaling is for ${length} columns, got ${columns}. Give one example a row.`);
   const scaled = new Examples(allocate(inputs.data.length), inputs.shape, inputs.labels);
-  scaleInto(scaled.data, inputs, scaling);
+  scaleInto(scaled, inputs, scaling);
   return scaled;
 }

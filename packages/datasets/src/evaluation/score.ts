@@ -1,5 +1,5 @@
 import { classesOf, describe, type Result, resultOf, toNDArray, zeros } from '@bochner/numerics';
-import { classIndices, type Dataset, type DatasetParts, toDataset } from '../dataset.js';
+import { classIndices, type Dataset, type DatasetParts, distinct, toDataset } from '../dataset.js';
 import {
   type LabelScores,
   labelScores,
@@ -9,7 +9,6 @@ import {
   valueScores,
 } from './measures.js';
 import { type PredictionInput, isPredictor, type Predictor, type Predictions, predictionsOf } from './predictions.js';
-import { distinct } from './units.js';
 
 /** The scores that the prediction allows: of its labels, of its probabilities and of its values. */
 export interface Measures extends Partial<LabelScores & ProbabilityScores & ValueScores> {

@@ -1,9 +1,8 @@
 import { checkpoint, describe, readOptions, requireMemory, type Result, resultOf } from '@bochner/numerics';
-import { type Dataset, type DatasetOf, type DatasetParts, pickExamples, toDataset } from '../dataset.js';
+import { type Dataset, type DatasetOf, type DatasetParts, distinct, pickExamples, toDataset } from '../dataset.js';
 import type { Partition } from './partitions.js';
 import { type Plan, planOf, SPLIT_RULES, type SplitOptions, type SplitsOptions } from './plan.js';
 import { scaleInto, type Scaling, scalingOf } from './scaling.js';
-import { distinct } from './units.js';
 
 /** A data set in two parts, each in the order of the whole. */
 export interface Split<Data extends Dataset = Dataset> extends Result<'split'> {
@@ -35,7 +34,7 @@ export function splitAt(data: Dataset, { partition, scale, grouped }: Plan, inde
   const rows = partition(index);
   const [train, test] = [pickExamples(data, rows.train), pickExamples(data, rows.test)];
   const scaling = scale && scalingOf(train.x, scale);
-  if (scaling) for (const { x } of [train, test]) scaleInto(x.data, x, scaling);
+  if (scaling) for (const { x } of [train, test]) scaleInto(x, x, scaling);
   return { ...resultOf('split', [...data.warnings, ...doubtsAbout(train, test, grouped)]), train, test, rows, scaling };
 }
 

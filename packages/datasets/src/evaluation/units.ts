@@ -1,6 +1,6 @@
 // The units of a split are what it keeps whole: the groups, or else the single rows.
 import { argmax, type Label } from '@bochner/numerics';
-import { classIndices, type Dataset } from '../dataset.js';
+import { classIndices, type Dataset, distinct } from '../dataset.js';
 
 export interface Units {
   /** The unit of each row. Units are numbered as they first appear. */
@@ -23,13 +23,6 @@ export function counting(count: number): Int32Array {
   const numbers = new Int32Array(count);
   for (let index = 0; index < count; index++) numbers[index] = index;
   return numbers;
-}
-
-/** The labels that occur. The rows of a group mostly follow each other. */
-export function distinct(labels: readonly Label[] = []): Set<Label> {
-  const seen = new Set<Label>();
-  for (let row = 0; row < labels.length; row++) if (row === 0 || labels[row] !== labels[row - 1]) seen.add(labels[row]);
-  return seen;
 }
 
 export function unitsOf(data: Dataset, groups: readonly Label[] | undefined, isStratified: boolean): Units {

@@ -1,5 +1,5 @@
 // Numbers of any binary type as float64, and arrays of them as columns.
-import { allocate, requireMemory, sizeOf } from '@bochner/numerics';
+import { allocate, sizeOf } from '@bochner/numerics';
 import type { Field } from './memory-table.js';
 import { requireColumns } from './table.js';
 
@@ -50,11 +50,6 @@ export function isNumericType(type: string): boolean {
   return Object.hasOwn(GETTERS, type.slice(1));
 }
 
-export function room(count: number): Float64Array {
-  requireMemory(`reading ${count} values`, count, 'Split the file into parts.');
-  return allocate(count);
-}
-
 export function viewOf(bytes: ArrayBufferView): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
@@ -85,7 +80,7 @@ export function unpack(bytes: Uint8Array, packed: Packed): Float64Array {
   const isNative = Typed && (type[0] !== '>' || size === 1) && (stride ?? size) === size && start % size === 0;
   const native = isNative && gain === undefined && new Typed(bytes.buffer as ArrayBuffer, start, count);
   if (native instanceof Float64Array && native.byteLength === bytes.buffer.byteLength) return native;
-  const values = room(count);
+  const values = allocate(count);
   if (native) values.set(native);
   else unpackInto(values, 0, viewOf(bytes), packed);
   return values;

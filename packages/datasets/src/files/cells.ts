@@ -10,7 +10,9 @@ const MAX_LEVELS = 10e6;
 
 /** A date such as 19580329 may have been written as a number, with a decimal point or separators of thousands. */
 export function withoutNumberFormat(cell: string): string {
-  return /^\d[\d.,\s']{5,}$/.test(cell) && roughNumber(cell) >= 1e5 ? String(roughNumber(cell)) : cell;
+  return /^\d[\d.,\s']{5,}$/.test(cell) && /\D/.test(cell) && roughNumber(cell) >= 1e5
+    ? String(roughNumber(cell))
+    : cell;
 }
 
 function addLevel(cell: string, levels: Map<string, number>): number {

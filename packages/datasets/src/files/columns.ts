@@ -32,7 +32,9 @@ const MAX_LISTED = 70;
 export function listNames(columns: readonly Column[]): string {
   const names = columns
     .slice(0, MAX_LISTED)
-    .map(({ name, named, index, sample }) => (named ? `'${name}'` : `${index + 1} (${sample[0] ?? ''}, …)`));
+    .map(({ name, named, index, sample }) =>
+      named ? `'${name.slice(0, 40)}'` : `${index + 1} (${sample[0]?.slice(0, 40) ?? ''}, …)`,
+    );
   return names.join(', ') + (columns.length > MAX_LISTED ? ` and ${columns.length - MAX_LISTED} more` : '');
 }
 
@@ -44,18 +46,35 @@ function folded(text: string): string {
     .replace(/[\s_.()[\]]+/g, '');
 }
 
+/** The keys by which a column is found, from the best kind of match to the worst. */
+const SPELLINGS: ((column: Column) => string[])[] = [
+  ({ name, unit }) => (unit === undefined ? [name] : [name, `${name} (${unit})`, `${name} [${unit}]`]),
+  ({ name, unit = '' }) => [name, name + unit].map(folded),
+  ({ name, fs }) => (fs === undefined ? [] : [folded(name.replace(/^\S+ /, ''))]),
+];
+
+// Thousands of columns may be asked for by name.
+const indexes = new WeakMap<Table, Map<string, Column[]>[]>();
+
+function columnsSpelt(table: Table, spelling: number, key: string): Column[] | undefined {
+  const own = indexes.get(table) ?? indexes.set(table, []).get(table)!;
+  if (!own[spelling]) {
+    const index = (own[spelling] = new Map());
+    for (const column of table.columns)
+      for (const name of new Set(SPELLINGS[spelling](column)))
+        (index.get(name) ?? index.set(name, []).get(name)).push(column);
+  }
+  return own[spelling].get(key);
+}
+
 /** The column with this name, or at this position, counted from 1. 'o1' finds 'EEG O1' if nothing fits better. */
-export function findColumn({ columns }: Table, wanted: string | number): Column {
-  const text = String(wanted).trim();
-  const key = folded(text);
-  const byName: ((column: Column) => boolean)[] = [
-    ({ name, unit }) =>
-      name === text || (unit !== undefined && [`${name} (${unit})`, `${name} [${unit}]`].includes(text)),
-    ({ name, unit }) => [name, name + unit].some((spelling) => folded(spelling) === key),
-    ({ name, fs }) => fs !== undefined && folded(name.replace(/^\S+ /, '')) === key,
-  ];
-  const tests = [...(typeof wanted === 'string' ? byName : []), ({ index }: Column) => index + 1 === Number(text)];
-  const matches = columns.filter(tests.find((test) => columns.some(test)) ?? (() => false));
+export function findColumn(table: Table, wanted: string | number): Column {
+  const [{ columns }, text] = [table, String(wanted).trim()];
+  const named =
+    typeof wanted === 'string'
+      ? (columnsSpelt(table, 0, text) ?? columnsSpelt(table, 1, folded(text)) ?? columnsSpelt(table, 2, folded(text)))
+      : undefined;
+  const matches = named ?? [columns[Number(text) - 1]].filter(Boolean);
   if (matches.length > 1)
     throw new Error(`several columns are named '${text}'. Give the position instead, counted from 1.`);
   if (matches.length === 1) return matches[0];

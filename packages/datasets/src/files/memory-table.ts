@@ -3,7 +3,7 @@ import { allocate, sizeOf } from '@bochner/numerics';
 import { kindOf, NESTED, readCell } from './cells.js';
 import { footerOf, TAIL_ROWS } from './footer.js';
 import { layoutOf, type Row } from './layout.js';
-import { type Column, headingOf, type Request, requireColumns, SAMPLE_ROWS, type Table } from './table.js';
+import { type Column, HEAD_ROWS, headingOf, type Request, requireColumns, SAMPLE_ROWS, type Table } from './table.js';
 
 type Values = Float64Array | readonly unknown[];
 
@@ -26,6 +26,7 @@ interface FieldsOptions {
 export const RATE_NAME = /^(fs|sr|sfreq|srate|sampl(e|ing)[ _]?(rate|freq(uency)?))$/i;
 
 const MAX_SAMPLED_CELLS = 20_000;
+const LATER_ROWS = 100;
 const MAX_DATE = 8.64e15;
 const MAX_CELLS = 1e8;
 
@@ -126,10 +127,10 @@ export function fieldOf(name: string | undefined, values: readonly unknown[]): F
 export function tableOfGrid(grid: readonly (readonly unknown[])[], header?: boolean): Table {
   const filled = [...grid.keys()].filter((index) => grid[index].some(isFilled));
   const rowAt = (index: number): Row => ({ line: index + 1, cells: Array.from(grid[index], (cell) => textOf(cell)) });
-  const head = filled.slice(0, 2 * SAMPLE_ROWS).map(rowAt);
+  const head = filled.slice(0, HEAD_ROWS).map(rowAt);
   const footer = footerOf(filled.slice(-TAIL_ROWS).map(rowAt), head);
   filled.length -= footer.rows.length;
-  const stride = Math.ceil(filled.length / SAMPLE_ROWS);
+  const stride = Math.ceil(filled.length / LATER_ROWS);
   const later = filled.filter((_, row) => row >= SAMPLE_ROWS && row % stride === 0).map((index) => rowAt(index).cells);
   const { columns, start } = layoutOf(head.slice(0, filled.length), later, header);
   const rows = filled.slice(start);

@@ -9,8 +9,16 @@ const USUAL_CODES = [-999, -9999, -99999, -99.9, -99.99, -999.9, -999.99, -9999.
 function leastAbove(values: Float64Array, floor: number): number {
   let least = Infinity;
   for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (value < least && value > floor) least = value;
+    // Few values are a new least, so four are passed over at a time.
+    while (
+      row + 4 < values.length &&
+      values[row] >= least &&
+      values[row + 1] >= least &&
+      values[row + 2] >= least &&
+      values[row + 3] >= least
+    )
+      row += 4;
+    if (values[row] < least && values[row] > floor) least = values[row];
   }
   return least;
 }

@@ -1,5 +1,6 @@
 // Numbers as people and spreadsheets write them.
-const MISSING = /^(|[+-]?nan|nat|n\/?a|n\.a\.|#n\/a|<na>|\\n|null|nil|none|missing|-{1,3}|\*+|[?.–—])$/i;
+const MISSING =
+  /^(|[+-]?nan|nat|n\/?a|n\.a\.|#n\/a|#(div\/0|value|num|ref|null|wert|zahl)!|#name\?|#nv|<na>|\\n|null|nil|none|missing|-{1,3}|\*+|[?.–—])$/i;
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = {
   '.': /^[+-]?[1-9]\d{0,2}([,' ]\d{3})+(\.\d*)?$/,
@@ -13,8 +14,10 @@ const MAX_LENGTH = 400;
 
 export type DecimalMark = '.' | ',';
 
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
 export function isMissing(cell: string): boolean {
-  return MISSING.test(cell);
+  return !isDigit(cell.charCodeAt(cell.length - 1)) && MISSING.test(cell);
 }
 
 /** The number in `cell`, or NaN. */

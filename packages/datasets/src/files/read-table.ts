@@ -1,5 +1,5 @@
 import { is, NDArray, readOptions, sizeOf } from '@bochner/numerics';
-import { type Dataset, type DatasetParts, type LabeledDataset, toDataset } from '../dataset.js';
+import { type Dataset, type DatasetParts, type LabeledDataset, ofFiniteParts } from '../dataset.js';
 import { findColumn, listNames } from './columns.js';
 import { FILE_RULES, type FileOptions, isColumn, withTable } from './open.js';
 import type { Column, Table } from './table.js';
@@ -73,24 +73,31 @@ function readTargetFile(path: string, options: ReadTableOptions): Promise<Variab
   });
 }
 
-type Roles = Record<'targets' | 'groups' | 'categorical' | 'listed' | 'others', Column[]> & { targetFile?: string };
+interface Roles {
+  targets: Column[];
+  groups: Column[];
+  categorical: Set<Column>;
+  listed: Set<Column>;
+  others: Column[];
+  targetFile?: string;
+}
 
 /** What each column is for. `others` may become features. */
 function rolesOf(table: Table, options: ReadTableOptions): Roles {
   const own = options.target === undefined && options.targetFile === undefined ? table.labels : undefined;
   const targetFile = own && 'path' in own ? own.path : options.targetFile;
   const targets = targetFile ? [] : findAll(table, own && 'column' in own ? own.column : options.target);
-  const [groups, ignored] = [findAll(table, options.group), findAll(table, options.ignore)];
-  const [categorical, listed] = [findAll(table, options.categorical), findAll(table, options.features)];
-  const leaked = listed.find((column) => targets.includes(column));
+  const [groups, ignored] = [findAll(table, options.group), new Set(findAll(table, options.ignore))];
+  const [categorical, listed] = [options.categorical, options.features].map((names) => new Set(findAll(table, names)));
+  const leaked = targets.find((column) => listed.has(column));
   if (leaked) throw new Error(`'${leaked.name}' is the target, so it cannot be among the option features.`);
   // Beside images, every other column is a label.
   const isFree = (column: Column): boolean =>
     !targets.includes(column) &&
     !groups.includes(column) &&
     (table.labels ? Boolean(column.shape) : column.named || column.kind !== 'empty');
-  const others = (options.features ? listed : table.columns.filter(isFree)).filter(
-    (column) => !ignored.includes(column),
+  const others = (options.features ? [...listed] : table.columns.filter(isFree)).filter(
+    (column) => !ignored.has(column),
   );
   return { targets, groups, categorical, listed, others, targetFile };
 }
@@ -114,7 +121,7 @@ async function datasetOf(table: Table, options: ReadTableOptions): Promise<Datas
   const { targets, groups, categorical, listed, others, targetFile } = rolesOf(table, options);
   const leftOut: string[] = [];
   const keeps = (column: Column, objection?: string): boolean => {
-    if (!objection || listed.includes(column) || categorical.includes(column)) return true;
+    if (!objection || listed.has(column) || categorical.has(column)) return true;
     leftOut.push(`The column '${column.name}' was left out, since ${objection}. The option features can include it.`);
     return false;
   };
@@ -122,23 +129,20 @@ async function datasetOf(table: Table, options: ReadTableOptions): Promise<Datas
   const candidates = others.filter((column) => keeps(column, isTime(column) ? 'it holds times' : undefined));
   const isCategorical = (column: Column): boolean => {
     if (targets.includes(column) && options.task === 'regression') return false;
-    return (
-      column.kind !== 'number' || categorical.includes(column) || (groups.includes(column) && !listed.includes(column))
-    );
+    return column.kind !== 'number' || categorical.has(column) || (groups.includes(column) && !listed.has(column));
   };
 
   const read = readVariables(table, [...targets, ...groups, ...candidates], isCategorical, options);
   const [inFile, inGroups] = [read.splice(0, targets.length), read.splice(0, groups.length)];
   const outputs = targetFile ? await readTargetFile(targetFile, options) : inFile;
-  for (const variable of [...inFile, ...read])
-    if (!categorical.includes(variable.column)) requireNoQuantities(variable);
+  for (const variable of [...inFile, ...read]) if (!categorical.has(variable.column)) requireNoQuantities(variable);
   const hasNames = table.columns.some(({ named }) => named);
   const inputs = read.filter((variable) => keeps(variable.column, objectionTo(variable, hasNames)));
   if (inputs.length === 0) throw new Error(['no column is left for the features.', ...leftOut].join(' '));
 
   const { kept, warnings } = complete([...inputs, ...outputs, ...inGroups], options.dropIncomplete);
   const [features, y, [group]] = [kept.splice(0, inputs.length), kept.splice(0, outputs.length), kept];
-  return toDataset('readTable', {
+  return ofFiniteParts('readTable', {
     ...inputsOf(features, options.shape),
     ...targetOf(table, y, options.task),
     groups: group && labelsOf(group),

@@ -46,6 +46,11 @@ export function readBytes(descriptor: number, position: number, length: number, 
   return bytes.subarray(0, filled);
 }
 
+/** Without a byte-order mark. */
+export function textOf(bytes: Buffer): string {
+  return bytes.toString().replace(/^\ufeff/, '');
+}
+
 export function readWhole({ descriptor, size }: Source, limit = LIMITS.whole): Buffer {
   requireWithin(limit, size);
   return readBytes(descriptor, 0, size);

@@ -89,6 +89,11 @@ export interface Format {
 
 /** How many rows the layout of a table is judged by. */
 export const SAMPLE_ROWS = 400;
+/** With room for titles and a header above those. */
+export const HEAD_ROWS = 500;
+
+/** Sending shared arrays to a thread takes time as the square of their number. */
+export const MAX_SHARED_COLUMNS = 2000;
 
 const MAX_COLUMNS = 100_000;
 

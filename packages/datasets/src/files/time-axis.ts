@@ -109,6 +109,8 @@ export function timeAxisOf(
   }
   const [start, length] = unitLength ? [0, unitLength] : [times[0], 1];
   const span = times[last] - times[0];
+  if (!(span > 1e-290 && span < 1e290))
+    throw fault(order?.[last] ?? last, 'ends a span of time that is too large or too small. Change the unit.');
   const isOrdered = !order || order.every((row, place) => row === last - place);
   const grid = gridOf(times, order ? jitterOf(times, last) : plain);
   if (!grid) {

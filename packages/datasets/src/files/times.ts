@@ -23,6 +23,8 @@ const EPOCH_NAME = /^(date.*|time|time.?stamp.*|epoch|unix.*|index)$/i;
 const EPOCH_SECONDS = [3e8, 4.2e9];
 // A spreadsheet counts days from 1900. These are 1913 and 2119.
 const [SERIAL_DAYS, SERIAL_OF_1970] = [[5000, 80_000], 25_569];
+// Larger numbers of days are more likely modified Julian dates, from 1995 on.
+const FIRST_MJD = 50_000;
 const EPOCH_UNITS = { second: 1e3, millisecond: 1, microsecond: 1e-3, nanosecond: 1e-6 };
 
 const MONTH_READERS: Partial<Record<Part, (text: string) => number>> = { month: monthOf, quarter: quarterOf };
@@ -78,6 +80,8 @@ function fromNumbers(times: Float64Array, [{ column }]: TimeColumns, isUnitGiven
     return { times, timeUnit: 'year', warnings: [] };
   if (isOpen && /^(date|datum|fecha)/i.test(name) && low >= SERIAL_DAYS[0] && high < SERIAL_DAYS[1])
     return fromDates(times.map((days) => Math.round((days - SERIAL_OF_1970) * DAY)));
+  if (isOpen && /^(time|zeit)/i.test(name) && low > SERIAL_OF_1970 && high < FIRST_MJD)
+    return { times, warnings: [`If '${name}' holds a spreadsheet's serial days, set the option timeUnit to day.`] };
   const size = Math.max(-low, high);
   const [epoch, tick] =
     Object.entries(EPOCH_UNITS).find(

@@ -1,5 +1,16 @@
 // The columns of a table as the variables of a data set: quantities or categories.
-import { allocate, type Label, requireMemory, sizeOf, sum, zeros, type NDArray } from '@bochner/numerics';
+import {
+  allocate,
+  blockOf,
+  type Label,
+  type NDArray,
+  requireMemory,
+  sizeOf,
+  sum,
+  type Task,
+  zeros,
+} from '@bochner/numerics';
+import { fillRows, type Filling, rowsOfTile } from '../fill-rows.js';
 import { categoriesOf } from './categories.js';
 import { type CellOptions, readColumns } from './columns.js';
 import { markMissing } from './missing-codes.js';
@@ -82,24 +93,38 @@ export function namesOf(variables: readonly Variable[]): string[] {
   );
 }
 
+export const joinTile: Task<Filling & { parts: { values: Float64Array; size: number; categories?: number }[] }> = {
+  module: import.meta.url,
+  name: 'joinTile',
+  run(input, tile) {
+    const [{ data, columns: width }, [first, end]] = [input.into, rowsOfTile(input, tile)];
+    for (let top = first; top < end; top += BLOCK_ROWS) {
+      const bottom = Math.min(end, top + BLOCK_ROWS);
+      let left = 0;
+      for (const { values, categories, size } of input.parts) {
+        if (categories) for (let row = top; row < bottom; row++) data[row * width + left + values[row]] = 1;
+        else if (size === 1) for (let row = top; row < bottom; row++) data[row * width + left] = values[row];
+        else
+          for (let row = top; row < bottom; row++)
+            data.set(values.subarray(row * size, (row + 1) * size), row * width + left);
+        left += categories ?? size;
+      }
+    }
+  },
+};
+
 /** The variables side by side, with a column of zeros and ones for each category. */
 export function matrixOf(variables: readonly Variable[]): NDArray {
   const rows = rowCount(variables[0]);
-  const width = variables.reduce((total, { labels, size }) => total + (labels?.length ?? size), 0);
+  const parts = variables.map(({ values, labels, size }) => ({ values, size, categories: labels?.length }));
+  const width = parts.reduce((total, { categories, size }) => total + (categories ?? size), 0);
   requireMemory(`a table of ${rows} rows by ${width} columns`, rows * width, 'Choose fewer with the option features.');
   const matrix = zeros([rows, width]);
-  const { data } = matrix;
-  for (let top = 0; top < rows; top += BLOCK_ROWS) {
-    const bottom = Math.min(rows, top + BLOCK_ROWS);
-    let left = 0;
-    for (const { values, labels, size } of variables) {
-      if (labels) for (let row = top; row < bottom; row++) data[row * width + left + values[row]] = 1;
-      else if (size === 1) for (let row = top; row < bottom; row++) data[row * width + left] = values[row];
-      else
-        for (let row = top; row < bottom; row++)
-          data.set(values.subarray(row * size, (row + 1) * size), row * width + left);
-      left += labels?.length ?? size;
-    }
-  }
+  fillRows(
+    joinTile,
+    { parts },
+    blockOf(matrix),
+    parts.map(({ values }) => values),
+  );
   return matrix;
 }

@@ -63,13 +63,14 @@ export function noisyFunction(f: (x: number) => number, options: NoisyFunctionOp
     seed: is.seed,
   });
   const source = random(seed);
-  const [x, y] = [allocate(size), allocate(size)];
+  const x = allocate(size);
   for (let row = 0; row < size; row++) x[row] = range[0] + (range[1] - range[0]) * source.uniform();
+  const y = source.normals(size);
   for (let row = 0; row < size; row++) {
     const value = f(x[row]);
     if (!Number.isFinite(value))
       throw new RangeError(`noisyFunction: f(${x[row]}) must be a finite number, got ${describe(value)}.`);
-    y[row] = value + noiseStd * source.normal();
+    y[row] = value + noiseStd * y[row];
   }
   return toDataset('noisyFunction', { x, y });
 }

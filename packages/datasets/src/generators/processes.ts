@@ -1,5 +1,5 @@
 // Made-up series whose spectrum is known.
-import { checkpoint, is, random, readOptions } from '@bochner/numerics';
+import { checkpoint, is, random, readOptions, tabulate } from '@bochner/numerics';
 import { arma, type ArmaModel, Series } from '@bochner/spectral';
 
 /** For a standard deviation or an amplitude, whose square must be finite. */
@@ -51,6 +51,21 @@ export interface TonesOptions {
   seed?: number;
 }
 
+/** `period` is in samples and `phase` in turns. By cos(a + b), with a table for b, since a cosine costs ten products. */
+function addTone(values: Float64Array, amplitude: number, period: number, phase: number): void {
+  const size = Math.ceil(Math.sqrt(values.length));
+  const [cosines, sines] = [Math.cos, Math.sin].map((part) => tabulate(size, (t) => part((2 * Math.PI * t) / period)));
+  for (let first = 0; first < values.length; first += size) {
+    const angle = 2 * Math.PI * (first / period + phase);
+    const [cosine, sine, end] = [
+      amplitude * Math.cos(angle),
+      amplitude * Math.sin(angle),
+      Math.min(size, values.length - first),
+    ];
+    for (let t = 0; t < end; t++) values[first + t] += cosine * cosines[t] - sine * sines[t];
+  }
+}
+
 /** A sum of sinusoids with random phases, in noise. */
 export function tones(options: TonesOptions): Series {
   const { periods, amplitudes, noiseStd, length, seed, ...clock } = readOptions('tones', options, {
@@ -73,7 +88,7 @@ export function tones(options: TonesOptions): Series {
   periods.forEach((period, index) => {
     checkpoint();
     const [amplitude, phase] = [amplitudes?.[index] ?? 1, source.uniform()];
-    for (let t = 0; t < length; t++) values[t] += amplitude * Math.cos(2 * Math.PI * (t / (period * clock.fs) + phase));
+    addTone(values, amplitude, period * clock.fs, phase);
   });
   return new Series(values, clock);
 }

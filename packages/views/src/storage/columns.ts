@@ -22,8 +22,8 @@ import type {
   Series,
   Spectrogram,
 } from '@bochner/spectral';
+import { isRecord } from '../records.js';
 import { withUnit } from '../wording.js';
-import { isRecord } from './notes.js';
 
 export type Column = [name: string, values: ArrayLike<unknown>];
 

@@ -1,7 +1,8 @@
 // A file may be a stranger's. It chooses among fixed constructors and gives them data, so it cannot run code.
 import { allocate, describe, Examples, Interrupted, NDArray, sizeOf } from '@bochner/numerics';
+import { isRecord } from '../records.js';
 import { CLASSES, type Form } from './classes.js';
-import { FORMAT_VERSION, isRecord, MAX_DEPTH, type Note, placeOf, type Stored, TYPED_ARRAYS } from './notes.js';
+import { FORMAT_VERSION, MAX_DEPTH, type Note, placeOf, type Stored, TYPED_ARRAYS } from './notes.js';
 
 type Path = readonly string[];
 

@@ -15,7 +15,7 @@ export async function load<Value = any>(path: string): Promise<Value> {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error('this is a folder or a device.');
     requireFewBytes(stats.size);
-    return fromJson(new TextDecoder().decode(readFileSync(path))) as Value;
+    return fromJson(readFileSync(path, 'utf8').replace(/^\ufeff/, '')) as Value;
   } catch (cause) {
     if (cause instanceof Interrupted) throw cause;
     const { code, message } = cause as NodeJS.ErrnoException;

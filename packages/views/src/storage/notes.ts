@@ -32,13 +32,6 @@ export const TYPED_ARRAYS = {
   Uint8Array,
 };
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  if (typeof value !== 'object' || value === null) return false;
-  // A notebook's cells have an Object of their own.
-  const parent = Object.getPrototypeOf(value);
-  return parent === null || Object.getPrototypeOf(parent) === null;
-}
-
 export function placeOf(path: readonly string[]): string {
   return path.length > 0 ? path.join('.') : 'the value';
 }

@@ -3,8 +3,7 @@ import { checkpoint, describe, Interrupted } from '@bochner/numerics';
 import { removeAbandonedWrites, writeAtomically } from '@bochner/numerics/node';
 import type { Figure } from '../figure.js';
 import { isFigure, plot, type Plottable } from '../plot.js';
-import { toVegaLite } from '../specs/index.js';
-import { toPng, toSvg } from '../output/images.js';
+import { toPng, toSpec, toSvg } from '../output/images.js';
 import { toJson } from './json-text.js';
 import { toCsv, toNpy } from './tables.js';
 
@@ -42,7 +41,7 @@ const FORMATS: Record<string, (data: unknown) => Promise<Part | Iterable<Part>>>
   '.png': async (data) => (await toPng(figureOf(data))).bytes,
   '.svg': (data) => toSvg(figureOf(data)),
   '.html': (data) => toHtml(figureOf(data)),
-  '.vl.json': async (data) => JSON.stringify(toVegaLite(figureOf(data))),
+  '.vl.json': async (data) => JSON.stringify(await toSpec(figureOf(data))),
   '.json': async (data) => toJson(data),
   '.csv': toCsv,
   '.npy': async (data) => toNpy(data),

@@ -1,6 +1,7 @@
 import { describe, Examples, NDArray } from '@bochner/numerics';
+import { isRecord } from '../records.js';
 import { CLASSES } from './classes.js';
-import { FORMAT_VERSION, isRecord, MAX_DEPTH, type Note, placeOf, type Stored, TYPED_ARRAYS } from './notes.js';
+import { FORMAT_VERSION, MAX_DEPTH, type Note, placeOf, type Stored, TYPED_ARRAYS } from './notes.js';
 
 type Written = [json: unknown, note?: Note];
 

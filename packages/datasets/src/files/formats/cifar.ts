@@ -1,5 +1,6 @@
 // Records of one label (CIFAR-10) or a coarse and a fine one (CIFAR-100), and then the red, green and blue planes.
-import { room, unpack } from '../binary.js';
+import { allocate } from '@bochner/numerics';
+import { unpack } from '../binary.js';
 import { type Field, tableOfFields } from '../memory-table.js';
 import { readWhole } from '../source.js';
 import type { Format } from '../table.js';
@@ -35,7 +36,7 @@ export const cifar: Format = {
         `it is cut short: CIFAR record ${count + 1} has ${bytes.length % stride} of its ${stride} bytes.`,
       );
     const images = (most = count): Float64Array => {
-      const values = room(Math.min(most, count) * COLOURS * PLANE);
+      const values = allocate(Math.min(most, count) * COLOURS * PLANE);
       for (let record = 0; record < Math.min(most, count); record++)
         interleave(bytes, record * stride + labels.length, values, record * COLOURS * PLANE);
       return values;

@@ -1,6 +1,6 @@
 // The records of an EDF file, each with a stretch of every signal.
-import { checkpoint, runTiles, type Task } from '@bochner/numerics';
-import { room, unpackInto, viewOf } from '../binary.js';
+import { allocate, allocateShared, checkpoint, requireMemory, runTiles, type Task } from '@bochner/numerics';
+import { unpackInto, viewOf } from '../binary.js';
 import { readBytes } from '../source.js';
 import type { Annotation } from '../table.js';
 import type { EdfHeader, Signal } from './edf-header.js';
@@ -23,6 +23,7 @@ interface Reading {
 const BATCH_BYTES = 2 ** 19;
 // From this many unwanted bytes in a record on, skipping them is worth one read for each record.
 const SKIPPED_FROM_BYTES = 2 ** 13;
+const THREADS_FROM_SAMPLES = 2 ** 17;
 const NS_PER_SAMPLE = 2;
 const MAX_ANNOTATIONS = 5e6;
 const STAMP = /^([+-]?[\d.]+)(?:\x15([\d.]*))?$/; // eslint-disable-line no-control-regex
@@ -76,9 +77,12 @@ export function readChannels(
   onsets?: Float64Array,
 ): Float64Array[] {
   const lengths = channels.map((channel) => placeOf(channel, records - 1, onsets) + channel.samples);
-  const results = lengths.map((length) => (onsets ? room(length).fill(NaN) : room(length)));
-  const isShared = results.every(({ buffer }) => buffer instanceof SharedArrayBuffer);
-  const nanoseconds = isShared ? NS_PER_SAMPLE * lengths.reduce((total, length) => total + length, 0) : 0;
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  requireMemory(`reading ${total} samples`, total, 'Read fewer channels.');
+  const isShared = total > THREADS_FROM_SAMPLES;
+  const results = lengths.map(isShared ? allocateShared : allocate);
+  if (onsets) for (const values of results) values.fill(NaN);
+  const nanoseconds = isShared ? NS_PER_SAMPLE * total : 0;
   const tiles = channels.length > 0 ? Math.ceil(records / batchOf(file)) : 0;
   runTiles(readBatch, { file, channels, results, records, onsets }, { label: 'Reading', tiles, nanoseconds });
   return results;
@@ -89,7 +93,7 @@ export function readAnnotations(
   file: EdfFile,
   records = file.records,
 ): { annotations: Annotation[]; onsets: Float64Array } {
-  const [annotations, onsets]: [Annotation[], Float64Array] = [[], room(records).fill(NaN)];
+  const [annotations, onsets]: [Annotation[], Float64Array] = [[], allocate(records).fill(NaN)];
   if (file.annotated.length === 0) return { annotations, onsets };
   eachRecord(file, file.annotated, [0, records], (bytes, _, origin, record) => {
     if (record % 1024 === 0) checkpoint();

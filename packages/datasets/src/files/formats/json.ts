@@ -1,6 +1,6 @@
 // Records, one a line or in a list; lists of numbers or of rows; columns by name; and what pandas' to_json writes.
 import { fieldOf, RATE_NAME, requireCells, tableOfFields, tableOfGrid } from '../memory-table.js';
-import { LIMITS, readWhole } from '../source.js';
+import { LIMITS, readWhole, textOf } from '../source.js';
 import type { Format, Table } from '../table.js';
 
 type Fields = Record<string, unknown>;
@@ -148,7 +148,7 @@ export const json: Format = {
   open(source, { header }) {
     const bytes = readWhole(source, LIMITS.markup);
     requireFewValues(bytes);
-    const text = new TextDecoder().decode(bytes);
+    const text = textOf(bytes);
     if (text.trim() === '') throw new Error('the file holds no data.');
     const isRecordALine = /^\s*((\/\/|```).*[\r\n]\s*)?\{.*\},?[ \t]*[\r\n]\s*\{/.test(text);
     const root = isRecordALine ? parseEach(text.split(/\r\n?|\n/)) : parseEach([text])[0];

@@ -1,6 +1,6 @@
 // NumPy's .npy: numbers of any width and byte order, dates, durations, text and records, in C or Fortran order.
-import { sizeOf } from '@bochner/numerics';
-import { arrayFields, isNumericType, room, type Slicer, slicerOf, unpack, viewOf, wholeField } from '../binary.js';
+import { allocate, sizeOf } from '@bochner/numerics';
+import { arrayFields, isNumericType, type Slicer, slicerOf, unpack, viewOf, wholeField } from '../binary.js';
 import { MILLISECONDS } from '../dates.js';
 import { type Field, tableOfFields } from '../memory-table.js';
 import { LIMITS, readBytes, requireBytes, requireWithin } from '../source.js';
@@ -85,7 +85,7 @@ function fromFortran({ slice, ...about }: Slicer, shape: number[]): Slicer {
     slice(first, count, step) {
       if (shape.length === 2 && step === columns) return slice(first * rows, count, 1);
       const all = (stored ??= slice(0, sizeOf(shape), 1));
-      const values = Array.isArray(all) ? new Array<string>(count) : room(count);
+      const values = Array.isArray(all) ? new Array<string>(count) : allocate(count);
       for (let index = 0; index < count;)
         for (let place = placeOf(index), end = Math.min(count, index + run); index < end; place += gap)
           values[index++] = all[place];
@@ -127,7 +127,7 @@ export const npy: Format = {
     const header = readNpyHeader((length) => readBytes(descriptor, 0, length), size);
     const { parts, shape, offset } = header;
     // Read into an array of doubles, which they then need not leave.
-    const memory = Buffer.from(room(Math.ceil((size - offset) / 8)).buffer);
+    const memory = Buffer.from(allocate(Math.ceil((size - offset) / 8)).buffer);
     const bytes = readBytes(descriptor, offset, size - offset, memory);
     const isWhole = Boolean(keepsMatrix) && shape[0] > 1 && parts.every((part) => isNumericType(typeOf(part)));
     return tableOfFields(npyFields(header, bytes, undefined, isWhole));

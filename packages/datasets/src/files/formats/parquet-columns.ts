@@ -1,18 +1,19 @@
 // The columns of a Parquet file. Each lies in one chunk for each group of rows, and threads share out the chunks.
-import { Interrupted, runTiles, type Task } from '@bochner/numerics';
-import { parquetMetadata, parquetSchema, type SchemaElement } from 'hyparquet';
-import { room } from '../binary.js';
+import { allocate, allocateShared, Interrupted, runTiles, type Task } from '@bochner/numerics';
+import { type FileMetaData, parquetMetadata, parquetSchema, type SchemaElement } from 'hyparquet';
 import type { Field } from '../memory-table.js';
 import { readBytes, requireBytes, requireWithin, type Source } from '../source.js';
+import { MAX_SHARED_COLUMNS } from '../table.js';
 import { type Chunk, readChunk, typeOf } from './parquet-pages.js';
 
-export interface ParquetColumn extends Pick<Field, 'type'> {
+export interface ParquetColumn extends Pick<Field, 'type' | 'unit'> {
   element: SchemaElement;
   /** None if it holds lists or records. */
   chunks?: Chunk[];
 }
 
 const MAX_FOOTER_BYTES = 100e6;
+const THREADS_FROM_VALUES = 2 ** 17;
 const NS_PER_VALUE = 10;
 
 function guarded<T>({ size }: Source, work: () => T): T {
@@ -22,6 +23,17 @@ function guarded<T>({ size }: Source, work: () => T): T {
     if (cause instanceof Interrupted) throw cause;
     throw new Error(`its ${size} bytes of Parquet are cut short or damaged (${(cause as Error).message}).`, { cause });
   }
+}
+
+/** Parquet has no type for a duration. pandas stores whole numbers, and notes their unit. */
+function durationUnits({ key_value_metadata: notes }: FileMetaData): Map<string, string | undefined> {
+  const { columns = [] } = JSON.parse(notes?.find(({ key }) => key === 'pandas')?.value ?? '{}');
+  return new Map(
+    columns.map((column: Record<string, string>) => [
+      column.field_name,
+      /^timedelta64\[(\w+)\]/.exec(column.numpy_type)?.[1],
+    ]),
+  );
 }
 
 export function readParquetLayout(source: Source): { rows: number; unpacked: number; columns: ParquetColumn[] } {
@@ -55,11 +67,12 @@ export function readParquetLayout(source: Source): { rows: number; unpacked: num
       rows += Number(group.num_rows);
     }
     if (rows !== Number(metadata.num_rows) || rows < 0) throw new Error('its groups of rows do not add up');
+    const units = durationUnits(metadata);
     const columns = parquetSchema(metadata).children.map(({ element, children }): ParquetColumn => {
       if (children.length > 0 || element.repetition_type === 'REPEATED') return { element };
       const own = chunks.get(element.name) ?? [];
       if (own.length !== metadata.row_groups.length) throw new Error(`'${element.name}' is not in each group once`);
-      return { element, type: typeOf(element), chunks: own };
+      return { element, type: typeOf(element), unit: units.get(element.name), chunks: own };
     });
     return { rows, unpacked, columns };
   });
@@ -71,10 +84,9 @@ interface Part {
   into: Float64Array;
 }
 
-// With `name` first, the build leaves it out of the module of all tasks, so other work does not wait for hyparquet to load.
 export const readPart: Task<{ descriptor: number; parts: Part[] }> = {
-  name: 'readPart',
   module: import.meta.url,
+  name: 'readPart',
   run: ({ descriptor, parts }, tile) => readChunk(descriptor, parts[tile].chunk, parts[tile].element, parts[tile].into),
 };
 
@@ -85,13 +97,14 @@ export function readParquetColumns(
   rows: number,
 ): (Float64Array | unknown[])[] {
   const { descriptor } = source;
-  const results = columns.map(() => room(rows));
+  const isShared = rows * columns.length > THREADS_FROM_VALUES && columns.length <= MAX_SHARED_COLUMNS;
+  const results = columns.map(() => (isShared ? allocateShared : allocate)(rows));
   const partsOf = ({ element, chunks = [] }: ParquetColumn, index: number): Part[] =>
     chunks
       .filter((chunk) => chunk.firstRow < rows && chunk.rows > 0)
       .map((chunk) => ({ element, chunk, into: results[index].subarray(chunk.firstRow, chunk.firstRow + chunk.rows) }));
   const parts = columns.flatMap((column, index) => (column.type ? partsOf(column, index) : []));
-  const nanoseconds = results[0]?.buffer instanceof SharedArrayBuffer ? NS_PER_VALUE * rows * columns.length : 0;
+  const nanoseconds = isShared ? NS_PER_VALUE * rows * columns.length : 0;
   return guarded(source, () => {
     runTiles(readPart, { descriptor, parts }, { label: 'Reading', tiles: parts.length, nanoseconds });
     return columns.map((column, index) => {

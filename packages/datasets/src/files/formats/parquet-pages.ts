@@ -108,10 +108,9 @@ function readValues(
 }
 
 function lookUp(dictionary: Float64Array, indices: Int32Array, into: Float64Array): void {
-  for (let at = 0; at < indices.length; at++) {
-    check(indices[at] < dictionary.length, 'an index');
-    into[at] = dictionary[indices[at]];
-  }
+  let at = 0;
+  for (; at < indices.length && indices[at] < dictionary.length; at++) into[at] = dictionary[indices[at]];
+  check(at === indices.length, 'an index');
 }
 
 /** Moves the `present` values at the start of `values` to their rows, with NaN between them. */

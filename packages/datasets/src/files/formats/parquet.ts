@@ -17,6 +17,7 @@ export const parquet: Format = {
     const fields = columns.map((column): Field => ({
       name: column.element.name,
       type: column.type,
+      unit: column.unit,
       values: (most = rows) => readParquetColumns(source, [column], Math.min(most, rows))[0],
     }));
     return tableOfFields(fields, {

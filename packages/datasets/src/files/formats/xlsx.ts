@@ -51,9 +51,11 @@ export const xlsx: Format = {
   async open(source, { sheet: wanted, header }) {
     const bytes = await checked(readWhole(source));
     const { default: readWorkbook } = await import('read-excel-file/universal');
-    const sheets = await readWorkbook(bytes).catch((cause: Error) => {
+    const all = await readWorkbook(bytes).catch((cause: Error) => {
       throw new Error(`it is damaged, or no xlsx workbook (${cause.message}).`, { cause });
     });
+    // A sheet that is a chart has no data.
+    const sheets = all.map(({ sheet, data = [] }) => ({ sheet, data }));
     if (sheets.length === 0) throw new Error('the file holds no data.');
     const names = (some: typeof sheets): string => some.map(({ sheet }) => `'${sheet}'`).join(', ');
     const tableOf = ({ sheet, data }: (typeof sheets)[number]): Table => {

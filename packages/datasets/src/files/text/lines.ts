@@ -1,6 +1,6 @@
 // Divides a text file into tiles of whole lines, so that threads can read them in any order.
 import { allocateShared, runTiles, type Task } from '@bochner/numerics';
-import { readBytes } from '../source.js';
+import { readBytes, textOf } from '../source.js';
 import { simd } from './assembly.js';
 
 export interface TextFile {
@@ -39,7 +39,7 @@ export function readText(file: TextFile, from: number, to: number): Buffer {
 }
 
 export function linesOf(bytes: Buffer): string[] {
-  return new TextDecoder().decode(bytes).split(/\r?\n/);
+  return textOf(bytes).split(/\r?\n/);
 }
 
 export const countLines: Task<Tiles & { file: TextFile; from: number }> = {

@@ -4,13 +4,12 @@ import { footerOf, TAIL_ROWS } from '../footer.js';
 import { layoutOf, type Row } from '../layout.js';
 import { roughNumber } from '../numbers.js';
 import { readBytes, type Source } from '../source.js';
-import { headingOf, type OpenOptions, SAMPLE_ROWS, type Table } from '../table.js';
+import { HEAD_ROWS, headingOf, type OpenOptions, SAMPLE_ROWS, type Table } from '../table.js';
 import { isComment, isIgnored, separatorOf, split } from './fields.js';
 import { linesOf, MAX_LINE_BYTES, NEWLINE, readText, type TextFile } from './lines.js';
 import { TextTable } from './text-table.js';
 
 const HEAD_BYTES = 2 ** 16;
-const HEAD_ROWS = 1.25 * SAMPLE_ROWS;
 const TAIL_BYTES = 2 ** 12;
 // With very long lines, a few are enough to judge by.
 const [ENOUGH_BYTES, ENOUGH_LINES] = [2 ** 18, 24];

@@ -2,7 +2,7 @@
 import { allocate, allocateShared, requireMemory, runTiles } from '@bochner/numerics';
 import type { Layout } from '../layout.js';
 import { readBytes } from '../source.js';
-import type { Column, Request, Table } from '../table.js';
+import { type Column, MAX_SHARED_COLUMNS, type Request, type Table } from '../table.js';
 import { split } from './fields.js';
 import { linesOf, NEWLINE, readText, type TextFile, type Tiles, tilesOf } from './lines.js';
 import { finishQuotedRows, joinLevels, LEVELS_BYTES, LINE, type Scan, scanTile } from './scan.js';
@@ -47,7 +47,10 @@ export class TextTable implements Table {
     requireMemory(`reading ${count} rows`, count * requests.length, 'Read fewer columns, or split the file.');
     // Threads have little room to hand back text.
     const texts = requests.flatMap(({ as, index }) => (as === 'text' ? [...new Set(this.columns[index].sample)] : []));
-    const isShared = file.size > THREADS_FROM_BYTES && JSON.stringify(texts).length < LEVELS_BYTES / 4;
+    const isShared =
+      file.size > THREADS_FROM_BYTES &&
+      requests.length <= MAX_SHARED_COLUMNS &&
+      JSON.stringify(texts).length < LEVELS_BYTES / 4;
     const tileCount = tiles.starts.length - 1;
     this.#lines = new Uint8Array(allocateShared(Math.ceil(count / 8)).buffer, 0, count);
     const scan: Scan = {

@@ -1,1 +1,0 @@
-export { describeTone } from './wording.js';
