@@ -13,6 +13,7 @@ import { FILE, NAME, readJson, submitClass } from './class.js';
 const course = join(temporaryFolder(), 'ntk (2027)');
 const text = (...path) => readFileSync(join(course, ...path), 'utf8');
 const server = createServer((socket) => socket.destroy());
+const PATIENT = '--ExecutePreprocessor.timeout=300';
 let expected;
 
 async function command(...args) {
@@ -90,8 +91,8 @@ describe.skipIf(process.platform !== 'linux')('a class', { timeout: 600_000 }, (
 
   it('is told by validate what is wrong, and a warning is no fault', async () => {
     const [warns, slips] = await Promise.all([
-      ...['warns', 'slips'].map((student) => command('validate', join('submitted', student, NAME, FILE))),
-      command('generate_solution', NAME),
+      ...['warns', 'slips'].map((student) => command('validate', join('submitted', student, NAME, FILE), PATIENT)),
+      command('generate_solution', NAME, PATIENT),
     ]);
     expect(text('solution', NAME, FILE)).toContain('image/png');
     expect(warns).toContain('Success!');

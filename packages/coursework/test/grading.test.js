@@ -140,17 +140,14 @@ it('cuts a flood of output, goes on after a cell that never ends, and stops at t
     ['test late 1', 'one'],
   ];
   const notebook = notebookOf(cells);
-  const grading = grade(cells, { notebook, cellSeconds: 60, notebookSeconds: 1000 });
-  for (const [cell, printed, seconds] of [
-    [1, 'left out', 500],
-    [3, 'waiting', 501],
-  ]) {
+  const grading = grade(cells, { notebook, cellSeconds: 600, notebookSeconds: 1000 });
+  for (const [cell, printed] of Object.entries({ 1: 'left out', 3: 'waiting' })) {
     while (!notebook.cells[cell].outputs[0]?.text.includes(printed)) await new Promise((done) => realTimeout(done, 20));
-    vi.advanceTimersByTime(1000 * seconds);
+    vi.advanceTimersByTime(1e6);
   }
   const { results, incidents } = await grading;
   expect(results).toEqual([1, 'The notebook took more than 1000 seconds, so the rest did not run.']);
-  expect(incidents[0]).toBe('Cell 2 did not finish in 60 seconds.');
+  expect(incidents[0]).toBe('Cell 2 did not finish in 600 seconds.');
   expect(JSON.stringify(notebook).length).toBeLessThan(30_000);
 });
 

@@ -5,6 +5,7 @@ import type { Outputs } from './outputs.js';
 
 /** How long a test has to report, once the student's process is stopped. */
 const GRACE_MS = 5000;
+const LOOK_MS = 250;
 
 export interface Limits {
   cellSeconds: number;
@@ -22,17 +23,24 @@ export class Sitting {
   readonly #hosts: Record<Role, HostProcess>;
   readonly #history: Record<Role, RunRequest[]> = { student: [], examiner: [] };
   readonly #limits: Limits;
-  readonly #deadline: number;
+  #spent = 0;
+  #lastLook = performance.now();
 
   constructor(files: Record<Role, string>, settings: Launch & Limits) {
     this.#start = (role) => new HostProcess(role, files[role], settings);
     this.#hosts = { student: this.#start('student'), examiner: this.#start('examiner') };
     this.#limits = settings;
-    this.#deadline = performance.now() + 1000 * settings.notebookSeconds;
+  }
+
+  /** The time that grading has taken. A long gap between two looks means that it was suspended, as by Ctrl-Z. */
+  #now(): number {
+    const before = this.#lastLook;
+    this.#lastLook = performance.now();
+    return (this.#spent += Math.min(this.#lastLook - before, 2 * LOOK_MS));
   }
 
   get #timeLeft(): number {
-    return this.#deadline - performance.now();
+    return 1000 * this.#limits.notebookSeconds - this.#now();
   }
 
   /** Passes turns to and fro while the examiner runs a cell. A student's process that has ended answers with the reason. */
@@ -58,12 +66,12 @@ export class Sitting {
   #limitTime(): () => void {
     const { student, examiner } = this.#hosts;
     const { cellSeconds, notebookSeconds } = this.#limits;
-    const ownTime = (): number => performance.now() - student.queuedMs - examiner.queuedMs;
+    const ownTime = (): number => this.#now() - student.queuedMs - examiner.queuedMs;
     const end = ownTime() + 1000 * cellSeconds;
     let timer: NodeJS.Timeout;
     const look = (): void => {
       const left = Math.min(end - ownTime(), this.#timeLeft);
-      if (left > 0) return void (timer = setTimeout(look, left));
+      if (left > 0) return void (timer = setTimeout(look, Math.min(left, LOOK_MS)));
       const late = `did not finish in ${this.#timeLeft > 0 ? cellSeconds : `the notebook's ${notebookSeconds}`} seconds`;
       student.stop(late);
       timer = setTimeout(() => examiner.stop(late), GRACE_MS);
