@@ -59,9 +59,9 @@ export const SECTIONS = {
   },
   Training: {
     'A network and its flow': () => {
-      const how = { loss: 'crossEntropy', learningRate: 0.2, test };
-      const run = b.trainNetwork(finite, train, { ...how, steps: 200 });
-      return [run, b.kernelFlow(net.ntk, train, { ...how, times: run.times, initial: finite })];
+      const how = { learningRate: 0.2, test };
+      const run = b.trainNetwork(finite, train, { ...how, loss: 'crossEntropy', steps: 200 });
+      return [run, b.kernelFlow(net.ntk, train, { ...how, loss: 'crossEntropy', times: run.times, initial: finite })];
     },
     'Widths and training time': () =>
       b.compareWidths(net, train, { widths: [8, 32, 128], steps: 100, every: 10, learningRate: 0.5 }),

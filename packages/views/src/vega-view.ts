@@ -3,9 +3,10 @@ import { type Loader, parse, type Spec as VegaSpec, View, type ViewOptions } fro
 import { expressionInterpreter } from 'vega-interpreter';
 import { compile, type TopLevelSpec } from 'vega-lite';
 import type { Figure } from './figure.js';
-import { PNG_PREFIX } from './specs/bindings.js';
+import { Bindings, PNG_PREFIX } from './specs/bindings.js';
 import { toVegaLite } from './specs/index.js';
 import type { Look, Spec } from './specs/style.js';
+import { SvgBindings } from './specs/svg-bindings.js';
 
 // With no canvas to measure text on, Vega guesses letters a third wider than they are, which spreads legends apart.
 const LETTER_WIDTH = 0.58;
@@ -39,7 +40,17 @@ export function createView(spec: VegaSpec, options: ViewOptions): View {
 }
 
 /** Renders the figure once, in no page. */
-export function renderStill<Image>(figure: Figure, look: Look, render: (view: View) => Promise<Image>): Promise<Image> {
-  const view = createView(toVega(toVegaLite(figure, { ...look, still: true })), { renderer: 'none' });
+export function renderStill<Image>(
+  figure: Figure,
+  look: Look,
+  render: (view: View) => Promise<Image>,
+  bind = new Bindings(),
+): Promise<Image> {
+  const view = createView(toVega(toVegaLite(figure, { ...look, still: true }, bind)), { renderer: 'none' });
   return render(view).finally(() => view.finalize());
+}
+
+export async function renderSvg(figure: Figure, look: Look = {}): Promise<string> {
+  const bind = new SvgBindings();
+  return bind.complete(await renderStill(figure, look, (view) => view.toSVG(), bind));
 }

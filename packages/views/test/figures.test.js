@@ -24,6 +24,7 @@ import {
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { sceneOf } from '../dist/scenes/index.js';
+import { renderStill, renderSvg } from '../dist/vega-view.js';
 import { galleryFigures } from '../../../scripts/gallery-examples.js';
 import { ROOT, temporaryFolder } from '../../../test/support/processes.js';
 
@@ -43,6 +44,31 @@ test('a figure saves in each format without a kernel', async () => {
   expect(JSON.parse(await saved(figure, 'a.vl.json')).title.text).toEqual(['Sunspots']);
   await expect(save(figure, join(folder, 'a.bmp'))).rejects.toThrow('must end in one of');
   await expect(save(figure, join(folder, 'no/a.svg'))).rejects.toThrow('its folder does not exist');
+});
+
+test.each([
+  ['a band with draws', () => plot(posterior, { draws: true, xScale: 'log' })],
+  [
+    'a line with gaps',
+    () => plot(series(linspace(1, 9, 90).map((x, at) => (at % 30 > 25 ? NaN : x * x))), { yScale: 'log' }),
+  ],
+  [
+    'points',
+    () =>
+      chart(
+        Array.from(random().normals(300), (y, x) => ({ x, y })),
+        { x: 'x', y: 'y', mark: 'point', xRange: [9, 99] },
+      ),
+  ],
+])('the geometry that we write is what Vega would: %s', async (_, make) => {
+  const figure = make();
+  const placesIn = (svg) =>
+    Array.from(svg.matchAll(/role-mark[^>]*>(.*?)<\/g>/g), ([, marks]) => marks.match(/(?<=[ML(,])-?\d[\d.e-]*/g) ?? [])
+      .flat()
+      .map(Number);
+  const [own, vegas] = [await renderSvg(figure), await renderStill(figure, {}, (view) => view.toSVG())];
+  expect(own).toContain('role-mark curve0');
+  expect(placesIn(own)).toAgreeWith(placesIn(vegas), 2e-5);
 });
 
 test('markup in a title or label stays text', async () => {

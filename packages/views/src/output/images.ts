@@ -30,8 +30,7 @@ export async function toSpec(figure: Figure): Promise<object> {
 }
 
 export async function toSvg(figure: Figure): Promise<string> {
-  const { renderStill } = await import('../vega-view.js');
-  return renderStill(figure, {}, (view) => view.toSVG());
+  return (await import('../vega-view.js')).renderSvg(figure);
 }
 
 /** The font ships with the package, since servers often have none. */

@@ -1,9 +1,12 @@
 import { encode } from 'fast-png';
 import { toBase64 } from '#platform';
 import type { Picture } from '../scenes/scene.js';
+import type { Place } from './marks.js';
 import type { Spec } from './style.js';
 
 export type Columns = Record<string, Float64Array | string[] | unknown[] | undefined>;
+
+export type Curve = Record<'x' | 'y', Float64Array> & Partial<Record<'lower' | 'upper', Float64Array>>;
 
 /** How a spec holds what may change while its shape stays. This one writes all of it in place. */
 export class Bindings {
@@ -24,6 +27,9 @@ export class Bindings {
   data(columns: Columns): Spec {
     return { values: recordsOf(columns) };
   }
+
+  /** Fewer points to put in the spec, and a name for their marks, if the curve is drawn by other means. */
+  standIn?(curve: Curve, place: Place): { name: string; curve: Curve } | undefined;
 
   picture(picture: Picture): unknown {
     return pngOf(picture);

@@ -3,7 +3,7 @@ import { zoomed } from '../scenes/axes.js';
 import { reading, sceneOf } from '../scenes/index.js';
 import type { Layer, Panel, Scene } from '../scenes/scene.js';
 import { axisSpec } from './axis.js';
-import { Bindings, CompactBindings } from './bindings.js';
+import { type Bindings, CompactBindings } from './bindings.js';
 import { layOut, SPACING, widthOf } from './layout.js';
 import { legendSpecs } from './legend.js';
 import { layerSpec } from './marks.js';
@@ -94,10 +94,10 @@ export function specOf(figure: Figure, scene: Scene, look: Look, bind: Bindings)
 }
 
 /** The figure as a Vega-Lite spec. */
-export function toVegaLite(figure: Figure, look: Look = PRINT): Spec {
+export function toVegaLite(figure: Figure, look: Look = PRINT, bind: Bindings = new CompactBindings()): Spec {
   return reading(() => {
     const scene = zoomed(sceneOf(figure, look.choices), look.zooms ?? {});
-    const spec = specOf(figure, scene, look, look.still ? new Bindings() : new CompactBindings());
+    const spec = specOf(figure, scene, look, bind);
     return { ...spec, description: String(figure.description) };
   });
 }

@@ -165,18 +165,19 @@ export function layerSpec(layer: Layer, color: string, place: Place): Spec {
     band: [{ mark: { ...shared, type: 'area', fillOpacity: 0.25 }, encoding: SPAN }, { mark: line }],
     intervals: [{ mark: rule, encoding: SPAN }, { mark: dot }],
   };
+  const curve = { x, y, lower, upper: layer.upper };
+  const standIn = standing || mark === 'intervals' ? undefined : bind.standIn?.(curve, place);
   const data = bind.data({
-    x,
-    y,
-    lower,
-    upper: layer.upper,
+    ...(standIn?.curve ?? curve),
     ...(standing && { foot: x.map(() => foot) }),
     ...(mark === 'columns' && {
       left: x.map((at) => at - 0.48 * thickness),
       right: x.map((at) => at + 0.48 * thickness),
     }),
   });
-  const own = Object.hasOwn(marks, mark) ? marks[mark] : marks.line;
+  const own = (Object.hasOwn(marks, mark) ? marks[mark] : marks.line).map((spec, index) =>
+    standIn ? { ...spec, name: `${standIn.name}_${index}` } : spec,
+  );
   const dotted = mark === 'line' || mark === 'band' ? dottedPoints(layer) : undefined;
   return {
     data,

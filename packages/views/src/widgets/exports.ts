@@ -3,7 +3,7 @@ import type { Figure } from '../figure.js';
 import type { Panel, Scene } from '../scenes/scene.js';
 import { toVegaLite } from '../specs/index.js';
 import type { Look } from '../specs/style.js';
-import { renderStill } from '../vega-view.js';
+import { renderStill, renderSvg } from '../vega-view.js';
 import type { State } from './state.js';
 import { createButton, element } from './toolbar.js';
 
@@ -50,7 +50,7 @@ async function toPng(figure: Figure, look: Look): Promise<Blob> {
 }
 
 const FORMATS: [name: string, ending: string, write: (state: State, look: Look) => Promise<BlobPart> | BlobPart][] = [
-  ['SVG', 'svg', ({ figure }, look) => renderStill(figure, look, (view) => view.toSVG())],
+  ['SVG', 'svg', ({ figure }, look) => renderSvg(figure, look)],
   ['PNG', 'png', ({ figure }, look) => toPng(figure, look)],
   ['CSV', 'csv', ({ scene }) => toCsv(scene)],
   ['Vega-Lite', 'vl.json', ({ figure }, look) => JSON.stringify(toVegaLite(figure, look), null, 2)],

@@ -1,6 +1,6 @@
 // The explorer in a browser. It needs no kernel and no server.
 import { unpack } from '../../values.js';
-import { mountFigure, type Widget } from '../../widgets/index.js';
+import { type Figure, mountFigure, type Widget } from '../../widgets/index.js';
 import { createBar, createButton, element } from '../../widgets/toolbar.js';
 import { readExplorer } from '../check.js';
 import { codeOf } from '../code.js';
@@ -16,7 +16,7 @@ export { EXPLORER_MIME_TYPE } from '../explorer.js';
 type Settings = Subject['settings'];
 
 const TEXT_STYLE = 'font: 12px var(--jp-ui-font-family, sans-serif); color: var(--jp-ui-font-color1, CanvasText)';
-const REHEARSAL_MS = 600;
+const REHEARSAL_MS = 800;
 const ERROR_COLOUR = 'var(--jp-error-color1, #d32f2f)';
 const columns = (width: number): string =>
   `display: grid; grid-template-columns: repeat(auto-fit, minmax(min(${width}px, 100%), 1fr)); align-items: start`;
@@ -32,8 +32,9 @@ function fieldsOf(subject: Subject, choose: Parameters<typeof createRow<Settings
 
 /** Settings that run the code which the controls will need. Activations without a closed form have code of their own. */
 function rehearsalsOf({ type, settings }: Subject): Settings[] {
-  const changes = type === 'network' ? [{}, { activation: 'tanh', depth: 1 }] : [{}];
-  return changes.map((change) => ({ ...settings, ...change }));
+  if (type === 'network') return [{ ...settings }, { ...settings, activation: 'tanh', depth: 1 }];
+  const { first, last } = settings;
+  return [1, 0.9, 0.8].map((share) => ({ ...settings, last: Math.round(first + share * (last - first)) }));
 }
 
 async function mount(host: HTMLElement, explorer: Explorer): Promise<{ dispose(): void }> {
@@ -58,6 +59,9 @@ async function mount(host: HTMLElement, explorer: Explorer): Promise<{ dispose()
     status.style.color = isError ? ERROR_COLOUR : '';
   }
 
+  const redraw = (next: Figure[]): Promise<unknown> =>
+    Promise.all(widgets.map((widget, index) => widget.update(next[index])));
+
   async function show(reply: Reply, shown: Settings): Promise<void> {
     if ('error' in reply) {
       if (shown !== settings) return;
@@ -65,7 +69,7 @@ async function mount(host: HTMLElement, explorer: Explorer): Promise<{ dispose()
       return setState('failed');
     }
     report(reply.summary, false);
-    await Promise.all(widgets.map((widget, index) => widget.update(reply.figures[index])));
+    await redraw(reply.figures);
     if (shown === settings) setState('ready');
   }
 
@@ -74,8 +78,12 @@ async function mount(host: HTMLElement, explorer: Explorer): Promise<{ dispose()
   let [rehearsed, rehearseUntil] = [0, 0];
   const rehearse = (): void => engine.request(rehearsals[rehearsed++ % rehearsals.length]);
   const engine = new Engine(subject, (reply, shown) => {
-    if (!rehearsals.includes(shown)) show(reply, shown).catch((error: Error) => show({ error: error.message }, shown));
-    else if (performance.now() < rehearseUntil) rehearse();
+    if (!rehearsals.includes(shown))
+      return void show(reply, shown).catch((error: Error) => show({ error: error.message }, shown));
+    if (performance.now() < rehearseUntil) rehearse();
+    // Drawing the same figures again is the page's rehearsal.
+    if (shown === rehearsals[0] && settings === subject.settings && 'figures' in reply)
+      redraw(reply.figures).catch(() => {});
   });
 
   function wake(): void {
