@@ -111,6 +111,7 @@ test('options name the column, the missing values, the order of dates and the un
 test.each([
   ['t,v\n0,1\n1,-999\n2,3\n', "'v' holds -999"],
   ['t,v\n0,1\n1,2\n2,3\n3,4\nTotal,10\n', "The last row, 'Total 10', was left out"],
+  ['time,v\n45363.25,1\n45363.5,2\n45363.75,1\n', "a spreadsheet's serial days"],
   ['v\n1\n\n2\n3\n', 'Line 3 has no data'],
   ['x,y\n0,1\n0.5,3\n1,2\n', "If 'x' holds their times", { column: 'y' }],
   ['1958 3 1958.2 315.7 314.4\n1958 4 1958.29 317.4 315.1\n', 'column 4, the first after the dates'],
