@@ -16,6 +16,7 @@ test.each([
   ['bayesianAr(welch(|).power)', /Welch/],
   ['/* 𝛌 */ fit.peak(|)', /The highest peak[^]*period/],
   ['mlp({ weight|Std: 1 })', /σ_w/],
+  ['Math.hypot(|', /square root of the sum of squares/],
   ['mlp(); |', /^$/],
 ])('Shift-Tab at %s', async (marked, expected) => {
   const { reply } = await kernel.request('inspect_request', {

@@ -120,7 +120,7 @@ function checkThreads(): Verdict {
 export async function diagnose(): Promise<Finding[]> {
   // The kernel loads while Jupyter is asked.
   const kernelFailure = runOneCell().catch((error: Error) => error);
-  const own = usersJupyterLab();
+  const own = usersJupyterLab(labAt);
   const folders = searchedDataFolders(own?.command);
   const find = (part: string, file: string): string | undefined =>
     folders.map((folder) => join(folder, part)).find((folder) => existsSync(join(folder, file)));

@@ -1,5 +1,7 @@
 // Bochner uses what the machine has, and puts the rest into one private environment.
 import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { environmentFolder, loadBlas } from '@bochner/numerics/node';
 import which from 'which';
 import { ensureEnvironment } from './environment.js';
@@ -26,9 +28,16 @@ export function labAt(command: string): Lab | undefined {
   return version ? { command, version } : undefined;
 }
 
-export function usersJupyterLab(): Lab | undefined {
+/** As `labAt`, but from its files where they lie beside it, since running it takes over a second. */
+function labByFiles(command: string): Lab | undefined {
+  const manifest = join(command, '../../share/jupyter/lab/static/package.json');
+  const version = existsSync(manifest) && /"version": "(4\.[^"]+)"/.exec(readFileSync(manifest, 'utf8'))?.[1];
+  return version ? { command, version } : labAt(command);
+}
+
+export function usersJupyterLab(recognize = labByFiles): Lab | undefined {
   for (const command of which.sync('jupyter-lab', { all: true, nothrow: true }) ?? []) {
-    const lab = labAt(command);
+    const lab = recognize(command);
     if (lab) return lab;
   }
   return undefined;

@@ -8,7 +8,7 @@ import { requireFromRoot } from '../installation.js';
 import { COMPILER_FILE, ts } from './compile/compiler.js';
 import { Declarations } from './compile/declarations.js';
 import { helpAt } from './compile/help.js';
-import { watchMode } from './compile/programs.js';
+import { includeStandardComments, watchMode } from './compile/programs.js';
 import { afterCompiling, beforeCompiling, type Runtime, withoutEmptying } from './compile/rewriting.js';
 
 const require = createRequire(import.meta.url);
@@ -76,7 +76,7 @@ export class Tslab {
     const node: Converter.Converter = {
       ...converter,
       convert: (_, code) => this.#convert(code),
-      inspect: (_, code, position) => converter.inspect(this.#declarations.neededBy(code), code, position),
+      inspect: (_, code, position) => this.#inspect(code, position),
       complete: (_, code, position) => converter.complete(this.#declarations.all(), code, position),
     };
     // Reading the library's declarations now makes the first cell quick.
@@ -108,6 +108,11 @@ export class Tslab {
       output: `__tslab__.checkpoint(); ${withoutEmptying(converted.output!)}`,
       hasToplevelAwait: converted.hasToplevelAwait || /\bfor await\b/.test(converted.output!),
     };
+  }
+
+  #inspect(code: string, position: number): ReturnType<Converter.Converter['inspect']> {
+    const info = this.#converter.inspect(this.#declarations.neededBy(code), code, position);
+    return info?.documentation?.length === 0 && includeStandardComments() ? this.#inspect(code, position) : info;
   }
 
   /** `finish` must follow, also if this never settles. */

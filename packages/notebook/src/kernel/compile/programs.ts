@@ -22,12 +22,25 @@ interface Internals {
 
 const NEWER_TYPES_FILE = '/bochner-newer-types.d.ts';
 
+// Comments are two thirds of the declarations of Node and JavaScript, and a fifth of the kernel's start.
+const STANDARD_TYPES = /node_modules\/@(types\/node|tslab)\//;
+const DOC_COMMENT = /^[ \t]*\/\*\*[^]*?\*\//gm;
+let hasStandardComments = false;
+
+const files = new Map<string, SourceFile>();
+
+/** From now on the standard declarations are read with their comments. False if they were already. */
+export function includeStandardComments(): boolean {
+  if (hasStandardComments) return false;
+  for (const name of files.keys()) if (STANDARD_TYPES.test(name)) files.delete(name);
+  return (hasStandardComments = true);
+}
+
 /** How to tell tslab that a file of the user's has changed, so that it loads it again. */
 const notifiers = new Map<string, TypeScript.FileWatcherCallback>();
 
 /** The libraries' declarations are read once. The user's own files are read again for each cell. */
 function cachingHost({ roots: [earlier, cell], options, system }: Setup): TypeScript.CompilerHost & { renew(): void } {
-  const files = new Map<string, SourceFile>();
   const isFixed = (name: string): boolean => name.endsWith('.d.ts') && name !== earlier;
   const resolutions = ts.createModuleResolutionCache(system.getCurrentDirectory(), (name) => name, options);
   function resolve(name: string, from: string): TypeScript.ResolvedModuleWithFailedLookupLocations {
@@ -49,7 +62,8 @@ function cachingHost({ roots: [earlier, cell], options, system }: Setup): TypeSc
     getSourceFile(name) {
       const text = files.has(name) ? undefined : host.readFile(name);
       if (text !== undefined) {
-        files.set(name, ts.createSourceFile(name, text, options.target!));
+        const isBrief = !hasStandardComments && STANDARD_TYPES.test(name);
+        files.set(name, ts.createSourceFile(name, isBrief ? text.replace(DOC_COMMENT, '') : text, options.target!));
         if (!isFixed(name) && name !== earlier && name !== cell) system.watchFile(name, () => {});
       }
       return files.get(name);
