@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join, relative } from 'node:path';
 import { ROOT } from './command.js';
 
-const NOT_SOURCE = new Set(['node_modules', 'dist', 'lib', 'generated', 'test', 'tsconfig.tsbuildinfo']);
+const NOT_SOURCE = new Set(['node_modules', 'dist', 'lib', 'generated', 'test', 'tsconfig.tsbuildinfo', '__pycache__']);
 
 const STAMPS = {
   install: { file: 'node_modules/.bochner-install', inputs: ['package-lock.json'] },
@@ -18,7 +18,7 @@ function filesIn(path) {
   if (!existsSync(path)) return [];
   if (!statSync(path).isDirectory()) return [path];
   return readdirSync(path)
-    .filter((name) => !NOT_SOURCE.has(name))
+    .filter((name) => !NOT_SOURCE.has(name) && !name.startsWith('.'))
     .sort()
     .flatMap((name) => filesIn(join(path, name)));
 }

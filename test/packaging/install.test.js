@@ -1,11 +1,14 @@
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { startLab } from '../support/lab.js';
 import { evaluate, ROOT, run, temporaryFolder } from '../support/processes.js';
 
 const folder = temporaryFolder();
+const cwd = join(folder, 'project');
+const installed = join(cwd, 'node_modules/bochner');
 
 async function succeed(command, args, cwd) {
   const { code, stdout, stderr } = await run(command, args, { cwd });
@@ -14,7 +17,8 @@ async function succeed(command, args, cwd) {
 }
 
 async function tarball() {
-  const printed = await succeed('npm', ['pack', '--silent', '--pack-destination', folder], ROOT);
+  // A build at this moment would take the library away from the other tests.
+  const printed = await succeed('npm', ['pack', '--silent', '--ignore-scripts', '--pack-destination', folder], ROOT);
   return join(folder, printed.trim().split('\n').at(-1));
 }
 
@@ -39,45 +43,64 @@ async function gitUrl() {
 // Installing takes minutes and needs the registry, so it is left to CI and to `npm run test:packaging`.
 const wanted = process.env.CI || process.env.npm_lifecycle_event === 'test:packaging';
 
-test.runIf(wanted).each(Object.entries({ tarball, gitUrl }))(
-  'an install from the %s works',
-  { timeout: 600_000 },
-  async (name, make) => {
-    const cwd = join(folder, name);
-    mkdirSync(cwd);
-    await succeed('npm', ['install', '--prefer-offline', '--no-audit', await make()], cwd);
+const install = (source) => succeed('npm', ['install', '--prefer-offline', '--no-audit', source], cwd);
 
+/** A checksum of each installed file. Declarations may list the members of a union in another order. */
+function contents() {
+  const files = readdirSync(installed, { recursive: true }).filter((name) => statSync(join(installed, name)).isFile());
+  const checksum = (name) => createHash('sha256').update(readFileSync(join(installed, name))).digest('hex');
+  return Object.fromEntries(files.map((name) => [name, name.endsWith('.d.ts') || checksum(name)]));
+}
+
+describe.runIf(wanted)('installed from the tarball', () => {
+  beforeAll(async () => {
+    mkdirSync(cwd);
+    writeFileSync(join(cwd, 'package.json'), '{}');
+    await install(await tarball());
+  });
+
+  test('the library works', async () => {
     const script =
       "import { bayesianAr, sunspots } from 'bochner'; console.log(bayesianAr(await sunspots()).peak().frequency.median)";
     expect(await evaluate(script, { cwd })).toBeCloseTo(0.095, 3);
+  });
+
+  test('the command works', async () => {
     cpSync(join(ROOT, 'packages/datasets/data/sunspots.csv'), join(cwd, 'years.csv'));
     expect(await succeed('npx', ['bochner', 'psd', 'years.csv', '--plot', 'years.png'], cwd)).toMatch(
       /Period +10\.\d+ years/,
     );
+  });
 
+  test('a notebook keeps its types, in the project and outside it', async () => {
     const cells = [
       "import { bayesianAr, mlp, random, sunspots } from 'bochner'; const posterior = bayesianAr(await sunspots()); const { ntk } = mlp().kernels(random().normals(3000));",
-      'const { period } = posterior.peak(); posterior',
-      "import { loadTfjs } from 'bochner/tfjs'; (await loadTfjs()).scalar(2).square().arraySync()",
-      '// @ts-expect-error\nperiod.middle;\n// @ts-expect-error\nntk.rank;',
+      'const { period } = posterior.peak(); const { data } = ntk; posterior',
+      "import { loadTfjs } from 'bochner/tfjs'; const tf = await loadTfjs(); const four = tf.scalar(2).square();",
+      ['period.middle', 'ntk.rank', 'data.push', 'four.nothing'].map((use) => `// @ts-expect-error\n${use};\n`),
     ].map((source) => ({ cell_type: 'code', source }));
-    writeFileSync(join(cwd, 'check.ipynb'), JSON.stringify({ nbformat: 4, cells }));
-    await succeed('npx', ['bochner', 'run', 'check.ipynb'], cwd);
+    const notebooks = [cwd, folder].map((place) => join(place, 'check.ipynb'));
+    for (const path of notebooks) writeFileSync(path, JSON.stringify({ nbformat: 4, cells }));
+    await succeed(process.execPath, [join(installed, 'bin/bochner.js'), 'run', ...notebooks], cwd);
+  });
 
-    const lab = await startLab('npx', ['bochner', 'lab'], cwd);
+  test('JupyterLab has the kernel and the extension', async () => {
+    const lab = await startLab(process.execPath, [join(installed, 'bin/bochner.js'), 'lab'], cwd);
+    const get = (path) => fetch(`${lab.origin}/${path}?token=${lab.token}`);
     try {
-      expect(await (await fetch(`${lab.origin}/api/kernelspecs?token=${lab.token}`)).json()).toHaveProperty(
-        'default',
-        'bochner',
-      );
-      const [, entry] = /"load": "([^"]+)"[^}]*"name": "@bochner\/labextension"/.exec(
-        await (await fetch(`${lab.origin}/lab?token=${lab.token}`)).text(),
-      );
-      expect(
-        (await fetch(`${lab.origin}/lab/extensions/@bochner/labextension/${entry}?token=${lab.token}`)).status,
-      ).toBe(200);
+      expect(await (await get('api/kernelspecs')).json()).toHaveProperty('default', 'bochner');
+      const [, entry] = /"load": "([^"]+)"[^}]*"name": "@bochner\/labextension"/.exec(await (await get('lab')).text());
+      expect((await get(`lab/extensions/@bochner/labextension/${entry}`)).status).toBe(200);
     } finally {
       await lab.stop();
     }
-  },
-);
+  });
+
+  test('an install from a git URL gives the same files', { timeout: 600_000 }, async () => {
+    const fromTarball = contents();
+    rmSync(installed, { recursive: true });
+    await install(await gitUrl());
+    expect(readFileSync(join(cwd, 'package.json'), 'utf8')).toContain('git+file:');
+    expect(contents()).toEqual(fromTarball);
+  });
+});
