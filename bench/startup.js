@@ -11,6 +11,7 @@ import { ensureJupyterLab } from '../packages/notebook/dist/jupyter/setup.js';
 import { python } from './python.js';
 
 const REPEATS = Number(process.env.REPEATS ?? 5);
+const ADDRESS = /http:\/\/[\w.]+:[1-9]\d*/;
 
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 const data = here('../packages/datasets/data/sunspots.csv');
@@ -56,9 +57,9 @@ async function untilEnd([command, ...args]) {
 
 async function untilServing([command, ...args]) {
   const server = spawn(command, [...args, '--no-browser', '--port=0', '--allow-root'], options);
-  let [log, address] = [''];
-  while (!(address = /http:\/\/[\w.]+:[1-9]\d*/.exec(log))) log += (await once(server.stderr, 'data'))[0];
-  while (!(await fetch(`${address}/api`).catch(() => false)));
+  let log = '';
+  while (!ADDRESS.test(log)) log += (await once(server.stderr, 'data'))[0];
+  while (!(await fetch(`${ADDRESS.exec(log)}/api`).catch(() => false)));
   return () => server.kill() && once(server, 'exit');
 }
 
@@ -80,8 +81,10 @@ async function seconds(command, until) {
   return median(times);
 }
 
-const timed = (name, own, peerName, peer, until = untilEnd) => async () =>
-  report(name, await seconds(own, until), peer && (await seconds(peer, until)), peerName);
+const timed =
+  (name, own, peerName, peer, until = untilEnd) =>
+  async () =>
+    report(name, await seconds(own, until), peer && (await seconds(peer, until)), peerName);
 
 const notebookOf = (count) =>
   timed(

@@ -28,7 +28,7 @@ describe.skipIf(process.platform === 'win32')('on a full disk', () => {
     expect(await onFullDisk(20, args)).toMatchObject(refusal('0.block'));
     expect(await onFullDisk(50, args)).toMatchObject(refusal('K.npy'));
     expect([readFileSync(join(cwd, 'K.npy'), 'utf8'), halfWritten()]).toEqual(['earlier', []]);
-    expect((await bochner(args, options)).stdout).toMatch(/of which 0 are to do[^]*Wrote/);
+    expect((await bochner(args, options)).stdout).toMatch(/with 0 of 3 to do[^]*Wrote/);
   });
 
   test('install leaves the earlier extension working, and can be undone', async () => {

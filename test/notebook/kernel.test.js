@@ -79,6 +79,14 @@ test('completions and help know Bochner', async () => {
   expect(help.reply.data['text/plain']).toContain('weighed by their evidence');
 });
 
+test.each([
+  ['const a = 1', 'complete'],
+  ['function f() {', 'incomplete'],
+  ['const = = 3', 'invalid'],
+])('a console learns that %s is %s', async (code, status) => {
+  expect((await kernel.request('is_complete_request', { code })).reply.status).toBe(status);
+});
+
 test('a last line is an execute_result, and a result is its figure', async () => {
   const [{ output_type, data }] = await outputs('posterior');
   expect(output_type).toBe('execute_result');

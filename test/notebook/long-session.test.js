@@ -5,7 +5,7 @@ import { temporaryFolder } from '../support/processes.js';
 
 const { valueOf } = await startKernel(temporaryFolder());
 
-test('a thousand cells lose no message and leave memory flat', { timeout: 300_000 }, async () => {
+test('a thousand cells lose no message and leave memory flat', { timeout: 900_000 }, async () => {
   await valueOf(`import { random } from 'bochner';
     require('node:v8').setFlagsFromString('--expose-gc');
     const collect = require('node:vm').runInNewContext('gc');

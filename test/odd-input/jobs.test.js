@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { mlp, readTable } from 'bochner';
 import { computeKernel, loadKernel } from 'bochner/jobs';
 import { expect, test } from 'vitest';
-import { EXAMPLES, rows } from '../support/odd-input.js';
+import { ENGINE_FAULT, EXAMPLES, rows } from '../support/odd-input.js';
 import { temporaryFolder } from '../support/processes.js';
 
 const folder = temporaryFolder();
@@ -22,11 +22,10 @@ async function viaJob(x, options, kernel = ntk) {
 
 test.each(Object.entries(EXAMPLES))('a job on examples that are %s does what gram does', async (_, odd) => {
   for (const [x, against] of [[odd], [rows, odd]]) {
-    const whole = await Promise.resolve()
-      .then(() => ntk.gram(x, against))
-      .catch(() => undefined);
-    if (whole) expect((await viaJob(x, { against })).data).toAgreeWith(whole.data, 1e-12);
-    else await expect(viaJob(x, { against })).rejects.toThrow(/^computeKernel: |overflows|positions|shape/);
+    const [whole, job] = await Promise.allSettled([(async () => ntk.gram(x, against))(), viaJob(x, { against })]);
+    expect(job.status).toBe(whole.status);
+    if (job.value) expect(job.value.data).toAgreeWith(whole.value.data, 1e-12);
+    else expect(job.reason.message.replace('NaN', '')).not.toMatch(ENGINE_FAULT);
   }
 });
 

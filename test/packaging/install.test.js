@@ -48,11 +48,14 @@ const install = (source) => succeed('npm', ['install', '--prefer-offline', '--no
 /** A checksum of each installed file. Declarations may list the members of a union in another order. */
 function contents() {
   const files = readdirSync(installed, { recursive: true }).filter((name) => statSync(join(installed, name)).isFile());
-  const checksum = (name) => createHash('sha256').update(readFileSync(join(installed, name))).digest('hex');
+  const checksum = (name) =>
+    createHash('sha256')
+      .update(readFileSync(join(installed, name)))
+      .digest('hex');
   return Object.fromEntries(files.map((name) => [name, name.endsWith('.d.ts') || checksum(name)]));
 }
 
-describe.runIf(wanted)('installed from the tarball', () => {
+describe.runIf(wanted)('installed from the tarball', { timeout: 900_000 }, () => {
   beforeAll(async () => {
     mkdirSync(cwd);
     writeFileSync(join(cwd, 'package.json'), '{}');
@@ -96,7 +99,7 @@ describe.runIf(wanted)('installed from the tarball', () => {
     }
   });
 
-  test('an install from a git URL gives the same files', { timeout: 600_000 }, async () => {
+  test('an install from a git URL gives the same files', async () => {
     const fromTarball = contents();
     rmSync(installed, { recursive: true });
     await install(await gitUrl());

@@ -36,7 +36,7 @@ export const EXAMPLES = {
   nothing: undefined,
 };
 
-const ENGINE_FAULT =
+export const ENGINE_FAULT =
   /Cannot read prop|is not a function|is not iterable|Invalid (typed )?array length|out of bounds|unreachable|call stack|do not fit together|(?<!with )NaN|Cannot destructure/;
 
 function holdsNaN(value) {

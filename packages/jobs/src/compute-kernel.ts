@@ -78,7 +78,7 @@ function summary(
 ): string {
   const [rows, columns] = matrixShape(grid);
   return [
-    `A ${rows} × ${columns} kernel in ${blockCount(grid)} blocks of side ${grid.side}, of which ${missing} are to do.`,
+    `A ${rows} × ${columns} kernel in blocks of side ${grid.side}, with ${missing} of ${blockCount(grid)} to do.`,
     `Time: ${secondsInWords(coreSeconds)} on one core, or ${secondsInWords(coreSeconds / threads())} on the ${threads()} here.`,
     `Memory: ${bytesInWords(memoryBytes)} for a task. Disk: ${bytesInWords(folderBytes)} more for the job, and ${bytesInWords(resultBytes)} for the result.`,
   ].join('\n');

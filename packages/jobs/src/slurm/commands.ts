@@ -52,6 +52,8 @@ export async function submit(flags: Record<string, string | number | undefined>,
 
 /** For each of the user's tasks of this name that is waiting or running, why it waits, or 'None'. */
 export async function tasksInQueue(name: string): Promise<string[]> {
-  const lines = await run('squeue', ['--noheader', '--me', '--all', '--array', `--name=${name}`, '--format=task %r']);
+  // Older versions lack --me.
+  const own = [`--user=${process.getuid?.()}`, `--name=${name}`];
+  const lines = await run('squeue', ['--noheader', '--all', '--array', ...own, '--format=task %r']);
   return Array.from(lines.matchAll(/^task (.*)$/gm), ([, reason]) => reason.trim());
 }

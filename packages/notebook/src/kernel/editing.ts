@@ -1,5 +1,6 @@
 // Completion and help. Jupyter counts positions in code points, and TypeScript in UTF-16 units.
 import type { Content } from '../protocol/wire.js';
+import { hasSyntaxError } from './compile/syntax.js';
 import type { Tslab } from './tslab.js';
 
 function atCursor({ code, cursor_pos }: Content): { code: string; cursor_pos: number; detail_level: 0 } {
@@ -19,6 +20,9 @@ export function editingRequests(editor: Tslab['editor']): Record<string, (conten
       return { ...reply, cursor_start: codePoints(reply.cursor_start), cursor_end: codePoints(reply.cursor_end) };
     },
     inspect_request: (content) => ({ ...editor.handleInspect(atCursor(content)) }),
-    is_complete_request: ({ code }) => ({ ...editor.handleIsComplete({ code: String(code) }) }),
+    is_complete_request({ code }) {
+      const reply = editor.handleIsComplete({ code: String(code) });
+      return reply.status === 'complete' && hasSyntaxError(String(code)) ? { status: 'invalid' } : { ...reply };
+    },
   };
 }

@@ -50,6 +50,7 @@ const waiting: Message[] = [];
 let current: Message | undefined;
 // Text that is printed after a cell has ended still goes to that cell.
 let lastCell: Message | undefined;
+let lastInterrupted: Message | undefined;
 let executionCount: unknown = 0;
 
 function broadcast(name: string, content: Content, cause?: Message): void {
@@ -113,10 +114,13 @@ function answer(socket: Router, request: Message, content: Content): void {
 }
 
 function interrupt(): void {
-  const cell = current;
-  if (!isCell(cell)) return;
+  const request = current;
+  // Any request may be waiting behind a loop in a timer.
+  if (!request) return;
+  Atomics.store(interrupted, 0, 1);
   toCells({ type: 'interrupt' });
-  if (Atomics.exchange(interrupted, 0, 1) === 0) void stopByForce(() => current === cell);
+  if (lastInterrupted !== request) void stopByForce(() => current === request);
+  lastInterrupted = request;
 }
 
 /** The kernel has no comm targets, and the protocol asks that a comm without one is closed at once. */

@@ -1,5 +1,5 @@
 import type TypeScript from '@tslab/typescript-for-tslab';
-import { ts } from './compiler.js';
+import { parse, ts } from './compiler.js';
 
 /** Puts `text` in the place of what lies from `start` to `end`, or inserts it at `start`. */
 export type Edit = [start: number, text: string, end?: number];
@@ -31,4 +31,8 @@ export function declarationsIn(node: TypeScript.Node | undefined): { name: strin
     return [...node.elements].flatMap(declarationsIn);
   const { name } = node as TypeScript.NamedDeclaration;
   return name && ts.isIdentifier(name) ? [{ name: name.text, node }] : declarationsIn(name);
+}
+
+export function hasSyntaxError(code: string): boolean {
+  return (parse(code) as unknown as { parseDiagnostics: unknown[] }).parseDiagnostics.length > 0;
 }
