@@ -54,7 +54,7 @@ describe('a saved output', () => {
     ['period 10.57', 'period 11.20'],
     ['order 4', 'order 5'],
     ['gap 0.015', 'gap -0.015'],
-    ['ESS 8158', 'R-hat 8158', ['random']],
+    ['ESS 8158', 'R-hat 8158'],
     ['', 'A warning'],
   ])('%s may not become %s', (...args) => expect(isCurrent(...args)).toBe(false));
 });
