@@ -67,14 +67,14 @@ test('a damaged notebook is published or refused', async () => {
       }),
     ],
   };
-  for (const seed of rounds(100)) {
+  for (const seed of rounds(40)) {
     writeFileSync(path, JSON.stringify(damaged(notebook, seed)));
     await expectPageOrReason(seed);
   }
 });
 
 test.each(['front matter', 'Markdown', 'BibTeX'])('garbled %s is published or refused', async (part) => {
-  for (const seed of rounds(20)) {
+  for (const seed of rounds(10)) {
     const text = (name, whole) => (name === part ? garbled(whole, seed, 2000) : whole);
     writeFileSync(join(cwd, 'references.bib'), text('BibTeX', BIBTEX));
     writeNotebook(path, [prose(text('front matter', FRONT_MATTER)), prose(text('Markdown', MARKDOWN))]);

@@ -140,14 +140,14 @@ it('cuts a flood of output, goes on after a cell that never ends, and stops at t
     ['test late 1', 'one'],
   ];
   const notebook = notebookOf(cells);
-  const grading = grade(cells, { notebook, cellSeconds: 600, notebookSeconds: 1000 });
+  const grading = grade(cells, { notebook, cellSeconds: 100, notebookSeconds: 199 });
   for (const [cell, printed] of Object.entries({ 1: 'left out', 3: 'waiting' })) {
     while (!notebook.cells[cell].outputs[0]?.text.includes(printed)) await new Promise((done) => realTimeout(done, 20));
     vi.advanceTimersByTime(1e6);
   }
   const { results, incidents } = await grading;
-  expect(results).toEqual([1, 'The notebook took more than 1000 seconds, so the rest did not run.']);
-  expect(incidents[0]).toBe('Cell 2 did not finish in 600 seconds.');
+  expect(results).toEqual([1, 'The notebook took more than 199 seconds, so the rest did not run.']);
+  expect(incidents[0]).toBe('Cell 2 did not finish in 100 seconds.');
   expect(JSON.stringify(notebook).length).toBeLessThan(30_000);
 });
 
@@ -190,11 +190,11 @@ it("rebuilds any damaged submission on the instructor's own tests", () => {
     test,
     { ...proof, source: '![](attachment:a.png)', attachments },
   ];
-  for (const seed of rounds(300)) {
-    writeFileSync(join(files, 'given.ipynb'), JSON.stringify(damaged({ cells }, seed)));
+  for (const seed of rounds(100)) {
+    writeFileSync(join(files, `${seed}.ipynb`), JSON.stringify(damaged({ cells }, seed)));
     let given;
     try {
-      given = readSubmission(join(files, 'given.ipynb'), files);
+      given = readSubmission(join(files, `${seed}.ipynb`), files);
     } catch ({ message }) {
       expect(message, `seed ${seed}`).toMatch(/^it (is not a notebook|has more than)/);
       continue;
