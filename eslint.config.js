@@ -62,6 +62,7 @@ export default typescript.config(
     files: ['packages/numerics/src/platform/node.ts', 'packages/numerics/src/platform/node/**'],
     rules: layering('numerics', { portable: false }),
   },
+  { files: ['**/*.cts'], rules: { '@typescript-eslint/no-require-imports': ['error', { allowAsImport: true }] } },
   {
     files: ['**/assembly/**'],
     // TypeScript's parser refuses AssemblyScript's decorators on functions.

@@ -1,5 +1,5 @@
 // Builds every package and the extension, unless nothing has changed. npm also runs this after an install.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, runNode } from './command.js';
 import { isCurrent, stamp } from './stamps.js';
@@ -8,14 +8,6 @@ const LERNA = 'node_modules/lerna/dist/cli.js';
 
 const PACKAGES = readdirSync(join(ROOT, 'packages')).map((name) => `packages/${name}`);
 
-/** In one process, since starting the compiler takes longer than its work. The script acts on the current folder. */
-async function compileSimd() {
-  for (const folder of PACKAGES.filter((name) => existsSync(join(ROOT, name, 'assembly')))) {
-    process.chdir(join(ROOT, folder));
-    await import(`./compile-simd.js?${folder}`);
-  }
-}
-
 if (!isCurrent('build')) {
   console.error('Building Bochner.');
   // The compiler leaves the outputs of deleted sources behind.
@@ -23,7 +15,9 @@ if (!isCurrent('build')) {
     for (const built of ['dist', 'lib', 'src/generated', 'tsconfig.tsbuildinfo'])
       rmSync(join(ROOT, folder, built), { recursive: true, force: true });
   }
-  await compileSimd();
+  // The compiler takes long to load, so it waits until it is needed.
+  const { compileSimd } = await import('./compile-simd.js');
+  for (const folder of PACKAGES) await compileSimd(join(ROOT, folder));
   // npm builds a git dependency in its cache, where a check of the types would only double the wait.
   const isDependency = ROOT.startsWith(join(process.env.npm_config_cache ?? ROOT, '_cacache'));
   // node_modules/.bin/tsc may be the older compiler that tslab brings.

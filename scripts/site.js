@@ -1,8 +1,8 @@
 // Publishes the notebooks as the project's site. Those under notebooks/course hold solutions, and are no part of it.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { publish } from '@bochner/notebook';
 import { ROOT } from './command.js';
+import { NOTEBOOKS } from './saved-notebooks.js';
 
 const FIRST = [
   'tour',
@@ -15,20 +15,13 @@ const FIRST = [
 ];
 const place = (name) => FIRST.indexOf(name.replace('.ipynb', '')) + 1 || FIRST.length + 1;
 
-const notebooks = readdirSync(join(ROOT, 'notebooks'))
-  .filter((name) => name.endsWith('.ipynb'))
-  .sort((a, b) => place(a) - place(b) || a.localeCompare(b))
-  .map((name) => join('notebooks', name));
-
-function lacksData(path) {
-  const { needs = [] } = JSON.parse(readFileSync(path)).metadata.bochner ?? {};
-  return needs.some((folder) => !process.env.BOCHNER_DATA || !existsSync(join(process.env.BOCHNER_DATA, folder)));
-}
+const notebooks = NOTEBOOKS.toSorted((a, b) => place(a.name) - place(b.name) || a.name.localeCompare(b.name));
+const pathOf = ({ name }) => join('notebooks', name);
 
 process.chdir(ROOT);
-await publish(notebooks, {
+await publish(notebooks.map(pathOf), {
   out: 'site',
-  saved: process.argv.includes('--saved') || notebooks.filter(lacksData),
+  saved: process.argv.includes('--saved') || notebooks.filter(({ lacks }) => lacks.length > 0).map(pathOf),
   title: 'Bochner',
   description:
     'Bayesian spectra and infinite-width networks, in notes whose code you can change and run in the page. See also the [API reference](api/index.html).',

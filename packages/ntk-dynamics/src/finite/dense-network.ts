@@ -19,6 +19,7 @@ import {
   type LayerParameters,
   type Pass,
   type PassOptions,
+  sharedArray,
 } from './finite-network.js';
 import { inInputSpan } from './input-span.js';
 import { backwardPass, createDeltas, createTraces, forwardPass, type Stage, type Trace } from './stages.js';
@@ -58,11 +59,11 @@ export class DenseNetwork extends FiniteNetwork {
     return stages;
   }
 
-  pass(x: Examples, { trained = 0, isOnlyPass }: PassOptions = {}): Pass {
+  pass(x: Examples, { trained = 0, isOnlyPass, isReused }: PassOptions = {}): Pass {
     const stages = this.stages();
     const span = isOnlyPass ? inInputSpan(stages[0], blockOf(x), trained) : undefined;
     if (span) stages[0] = span.stage;
-    const traces = createTraces(stages, span?.inputs ?? blockOf(x));
+    const traces = createTraces(stages, span?.inputs ?? blockOf(isReused ? sharedArray(x) : x));
     const deltas = createDeltas(stages, trained);
     const forward = forwardPass(stages, traces);
     const factors = allocateShared(2);
@@ -77,7 +78,7 @@ export class DenseNetwork extends FiniteNetwork {
           backward = { into, run: backwardPass(stages, traces, deltas, { update: { into, factors } }) };
         backward.run();
       },
-      replaceInputs: span ? undefined : (others) => traces[0].input.data.set(others.data),
+      replaceInputs: isReused && !span ? (others) => traces[0].input.data.set(others.data) : undefined,
       snapshot: () => {
         const copy = cloneOf(this);
         span?.addTo(blockOf(copy.parameters[0].weights));

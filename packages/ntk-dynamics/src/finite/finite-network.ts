@@ -2,16 +2,15 @@ import {
   type ArrayInput,
   block,
   type Block,
-  blockOf,
   describe,
-  Examples,
+  type Examples,
   NDArray,
   type Random,
   requireFinite,
   type Result,
-  rowsOf,
   sharedCopyOf,
   sizeOf,
+  tabulate,
   toExamples,
   withProgress,
   zeros,
@@ -46,7 +45,7 @@ export interface Pass {
   forward(): Float64Array;
   /** into ← keep · into + scale · Jᵀ slopes, at the last forward pass. `slopes` covers the trained examples. */
   addGradient(slopes: Float64Array, into: Float64Array[], scale: number, keep: number): void;
-  /** Binds it to as many other inputs, where that is cheaper than a new pass. It overwrites the first ones. */
+  /** Binds it to as many other inputs, where that is cheaper than a new pass. */
   replaceInputs?(x: Examples): void;
   /** A copy of the network as it is now. */
   snapshot(): FiniteNetwork;
@@ -57,6 +56,8 @@ export interface PassOptions {
   trained?: number;
   /** Set if all steps are combinations of this pass's gradients, which allows a cheaper basis for the parameters. */
   isOnlyPass?: boolean;
+  /** Set if `replaceInputs` is wanted. */
+  isReused?: boolean;
   /** Switches dropout on. */
   noise?: Random;
 }
@@ -86,14 +87,13 @@ export abstract class FiniteNetwork implements Result<'finiteNetwork'>, Signatur
   /** The outputs (logits, for a classifier), one example a row. */
   predict(x: ArrayInput): NDArray {
     const inputs = inputsFor('predict: x', this, x);
-    const [rows, ...shape] = inputs.shape;
+    const [rows] = inputs.shape;
     const outputs = zeros([rows, this.outputs]);
     const passOn = batchPasses(this);
     withProgress('Predicting', (report) => {
       for (let top = 0; top < rows; top += ROWS_AT_ONCE) {
         report(top / rows);
-        const { data, rows: count, columns } = rowsOf(blockOf(inputs), top, ROWS_AT_ONCE);
-        const batch = new Examples(data.subarray(0, count * columns), [count, ...shape]);
+        const batch = inputs.pick(tabulate(Math.min(ROWS_AT_ONCE, rows - top), (row) => top + row));
         outputs.data.set(passOn(batch).forward(), top * this.outputs);
       }
     });
@@ -128,9 +128,9 @@ export function batchPasses(
   return (x) => {
     const [rows] = x.shape;
     const kept = passes.get(rows);
-    const options = { trained: isTrained ? rows : undefined, noise };
+    const options = { trained: isTrained ? rows : undefined, noise, isReused: true };
     if (kept?.replaceInputs) kept.replaceInputs(x);
-    else passes.set(rows, network.pass(new Examples(sharedCopyOf(x.data), x.shape), options));
+    else passes.set(rows, network.pass(x, options));
     return passes.get(rows)!;
   };
 }
