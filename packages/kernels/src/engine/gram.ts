@@ -90,5 +90,6 @@ export function gramMatrices(
     isPrivate ? block(height, width, new Float64Array(height * width)) : sharedBlock(height, width),
   );
   runTiles(gramTask, { prepared, tiling, matrices }, { label: 'Kernel matrix', tiles, nanoseconds });
-  return names.map((name, index) => new KernelMatrix(matrices[index].data, name, sets[0], sets[1]));
+  // As in `runTiles`, the list is emptied so that a minor collection can free the matrices.
+  return names.map((name) => new KernelMatrix(matrices.shift()!.data, name, sets[0], sets[1]));
 }

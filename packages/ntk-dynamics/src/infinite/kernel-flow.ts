@@ -13,7 +13,7 @@ import {
   tabulate,
   toExamples,
 } from '@bochner/numerics';
-import type { LossCurves } from '../curves.js';
+import { type LossCurves, withLazyLosses } from '../curves.js';
 import { FiniteNetwork } from '../finite/finite-network.js';
 import { lossesOfRows } from '../losses/rows.js';
 import { squaredError } from '../losses/squared-error.js';
@@ -89,23 +89,20 @@ function flowOf(name: string, { train, test, loss }: Problem, times: Float64Arra
     : [states];
   const shaped = ({ data, columns }: Block): NDArray =>
     new NDArray(data, [times.length, columns / train.y.columns, train.y.columns]);
-  // The losses at many times cost more than the flow, so they wait until they are read.
   const [trainTargets, testTargets] = [copyBlock(train.y), test?.y && copyBlock(test.y)];
-  let trainLoss: Float64Array | undefined, testLoss: Float64Array | undefined;
-  return {
+  const flow = {
     ...resultOf('flow'),
     name,
     lossTitle: loss.title,
     times,
-    get trainLoss() {
-      return (trainLoss ??= lossesOfRows(loss, trainStates, trainTargets, train.weight));
-    },
-    get testLoss() {
-      return (testLoss ??= testTargets && lossesOfRows(loss, testStates, testTargets, test!.weight!));
-    },
     trainOutputs: shaped(trainStates),
     testOutputs: test && shaped(testStates),
   };
+  // The losses at many times cost more than the flow, so they wait until they are read.
+  return withLazyLosses(flow, {
+    trainLoss: () => lossesOfRows(loss, trainStates, trainTargets, train.weight),
+    testLoss: () => testTargets && lossesOfRows(loss, testStates, testTargets, test!.weight!),
+  });
 }
 
 /** Flows that differ only in where they start share the kernel matrix and its eigenvectors. */

@@ -10,8 +10,7 @@ export function memoryBytes(): number {
   return platform.memoryBytes();
 }
 
-/** Refuses, before any work, a job that needs `length` numbers in memory. `wayOut` says what to do instead. */
-export function requireMemory(what: string, length: number, wayOut: string): void {
+function refuseBeyondMemory(what: string, length: number, wayOut: string): void {
   const bytes = 8 * length;
   if (bytes < CHECKED_FROM_BYTES || bytes <= platform.memoryBytes()) return;
   const gigabytes = (count: number): string => `${(count / 1e9).toFixed(1)} GB`;
@@ -20,9 +19,15 @@ export function requireMemory(what: string, length: number, wayOut: string): voi
   );
 }
 
+/** Before any work, refuses a job that needs `length` numbers in memory, or makes room for it. `wayOut` says what to do instead. */
+export function requireMemory(what: string, length: number, wayOut: string): void {
+  refuseBeyondMemory(what, length, wayOut);
+  platform.expectBytes?.(8 * length);
+}
+
 /** Zeros that every thread can write to. */
 export function allocateShared(length: number): Float64Array {
-  requireMemory(`An array of ${length} numbers`, length, 'Use a smaller input.');
+  refuseBeyondMemory(`An array of ${length} numbers`, length, 'Use a smaller input.');
   return platform.allocateShared(length);
 }
 

@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { isMainThread, workerData } from 'node:worker_threads';
 import { loadBlas } from './node/blas.js';
 import { memoryBytes, threads } from './node/machine.js';
-import { allocateShared } from './node/memory.js';
+import { allocateShared, expectBytes } from './node/memory.js';
 import { pool } from './node/pool.js';
 import type { Platform } from './platform.js';
 
@@ -20,6 +20,7 @@ export const platform: Platform = {
   threads,
   memoryBytes,
   allocateShared,
+  expectBytes,
   pool: workerData?.bochnerJobs ? undefined : pool,
   nativeBackend: loadBlas,
   enableRelaxedSimd() {

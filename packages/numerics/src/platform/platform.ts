@@ -17,6 +17,8 @@ export interface Platform {
   threads(): number;
   memoryBytes(): number;
   allocateShared(length: number): Float64Array;
+  /** Word that a job will allocate about so much. */
+  expectBytes?(bytes: number): void;
   /** The workers, started on first use. Absent where memory cannot be shared, and on a worker itself. */
   pool?: () => WorkerPool;
   nativeBackend(): Backend | undefined;

@@ -101,10 +101,13 @@ function dispatch<Input>(task: Task<Input>, input: Input, workload: Workload, op
  * Runs every tile of `task`, on this thread and the workers. `input` is cloned for each worker, so tiles must
  * write only to shared arrays. The result must not depend on which thread takes which tile.
  */
-export function runTiles<Input>(task: Task<Input>, input: Input, workload: Workload): void {
+export function runTiles<Input extends object>(task: Task<Input>, given: Input, workload: Workload): void {
   const { tiles, nanoseconds } = workload;
+  const input = { ...given };
   const openJob = (): Job => createJob({ module: task.module, name: task.name, input, tiles });
   dispatch(task, input, workload, tiles > 1 && isWorthThreads(nanoseconds) ? openJob : undefined);
+  // V8 remembers the closures that saw the input until its next full collection. Emptied, it keeps no array alive.
+  for (const name in input) input[name] = undefined as never;
 }
 
 /** The range of `length` things that falls to a tile. It starts on a cache line. */

@@ -3,7 +3,15 @@ import { MessageChannel, Worker } from 'node:worker_threads';
 import { addHolders, type Job } from '../../threads/job.js';
 import type { WorkerPool } from '../platform.js';
 import { threads } from './machine.js';
-import { collectWith, newBytesIn } from './memory.js';
+import { collectWith, type Depth, newBytesIn } from './memory.js';
+
+/** A job, or else word that the calling thread is collecting garbage. */
+export interface Request {
+  job?: Job;
+  depth?: Depth;
+  /** The bytes of all the arrays that have been sent. */
+  allocated: number;
+}
 
 let current: WorkerPool | undefined;
 
@@ -21,13 +29,13 @@ function start(): WorkerPool {
   supervisor.on('error', () => Atomics.add(deaths, 0, 1));
   supervisor.unref();
   let sentBytes = 0;
-  function send(count: number, job?: Job): void {
+  function send(count: number, request: Omit<Request, 'allocated'>): void {
     channels.slice(0, count).forEach(({ port1 }, index) => {
-      port1.postMessage({ job, allocated: sentBytes });
+      port1.postMessage({ ...request, allocated: sentBytes } satisfies Request);
       Atomics.add(offers, index, 1);
     });
   }
-  collectWith(() => send(channels.length));
+  collectWith((depth) => send(channels.length, { depth }));
   return {
     offer(job, wanted) {
       const count = Math.min(wanted, channels.length);
@@ -36,7 +44,7 @@ function start(): WorkerPool {
         addHolders(job, count);
       }
       sentBytes += newBytesIn(job.input);
-      send(count, job);
+      send(count, { job });
     },
     broken: () => Atomics.load(deaths, 0) > 0,
     close() {

@@ -3,6 +3,7 @@ import { watchInterruptFlag } from '../../interrupt.js';
 import { addHolders, hasTiles, type Job, recordFailure, SPIN_MS, takeTiles } from '../../threads/job.js';
 import type { Task } from '../../threads/parallel.js';
 import { collect } from './memory.js';
+import type { Request } from './pool.js';
 
 const IDLE_MS = 1000;
 const WORTH_COLLECTING_BYTES = 2e7;
@@ -44,17 +45,15 @@ function watch(): void {
 /** Until it collects garbage, a worker keeps the shared arrays of its past jobs alive. */
 function collectIfGrown(allocated: number): void {
   if (allocated - collectedAt < WORTH_COLLECTING_BYTES) return;
-  release(() => true);
-  collect();
+  collect('full');
   collectedAt = allocated;
 }
 
-// A message without a job says that the calling thread is collecting garbage.
-port.on('message', async ({ job, allocated }: { job?: Job; allocated: number }) => {
+port.on('message', async ({ job, depth, allocated }: Request) => {
   received++;
   if (!job) {
-    collectIfGrown(allocated);
-    return watch();
+    release(() => true);
+    return depth === 'minor' ? collect(depth) : collectIfGrown(allocated);
   }
   try {
     if (!tasks.has(job.module)) tasks.set(job.module, await import(job.module));
