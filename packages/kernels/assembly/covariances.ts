@@ -1,6 +1,6 @@
 import { multiplyAdd } from '../../numerics/assembly/shared/arithmetic';
 
-export { erf } from './activations/erf';
+export { erf, modestErf } from './activations/erf';
 export { erfMixture } from './activations/erf-mixture';
 export { exponentials } from './activations/exponentials';
 export { gelu } from './activations/gelu';

@@ -1,12 +1,15 @@
-import { multiplyAdd } from '../../../numerics/assembly/shared/arithmetic';
+import { multiplyAdd, multiplySubtract } from '../../../numerics/assembly/shared/arithmetic';
 import { angleOverSine, cosineOf, one } from '../shared/angle';
 import { Sweep, sweepWith, termProduct } from '../shared/sweep';
 
 // For α erf(βx) + γ. Term: √(2β²/(1 + 2β²q)). Parameters: a = 2α²/π, b = 1/2β², c = γ².
-@unmanaged class Erf {
+// `Variances` is f64 for any variances, and f32 for modest ones, which keep the sine well away from 1.
+@unmanaged class Erf<Variances> {
   @inline begin(covariance: v128, row: usize, column: usize, carry: usize, b: v128, termBytes: usize): void {
     const shrink = termProduct(row, column, 0);
-    v128.store(carry, cosineOf(f64x2.mul(covariance, shrink), f64x2.mul(shrink, b)));
+    const sine = f64x2.mul(covariance, shrink);
+    if (sizeof<Variances>() == 8) v128.store(carry, cosineOf(sine, f64x2.mul(shrink, b)));
+    else v128.store(carry, f64x2.sqrt(multiplySubtract(sine, sine, one())));
   }
 
   @inline slope(covariance: v128, row: usize, column: usize, carry: usize, a: v128, b: v128, c: v128): v128 {
@@ -19,5 +22,9 @@ import { Sweep, sweepWith, termProduct } from '../shared/sweep';
 }
 
 export function erf(sweep: Sweep): void {
-  sweepWith<Erf>(sweep);
+  sweepWith<Erf<f64>>(sweep);
+}
+
+export function modestErf(sweep: Sweep): void {
+  sweepWith<Erf<f32>>(sweep);
 }

@@ -1,4 +1,4 @@
-import { erf as erfAt, readOptions } from '@bochner/numerics';
+import { erf as erfAt, extent, readOptions } from '@bochner/numerics';
 import {
   type Activation,
   type ActivationLayer,
@@ -9,6 +9,9 @@ import {
 } from './activation.js';
 import { applyErf } from './values.js';
 
+// Up to this many times 1/2b², the formula needs no guard against rounding.
+const MODEST_VARIANCE = 100;
+
 /** a · erf(b x) + c. */
 function scaledErf({ a, b, c }: { a: number; b: number; c: number }): Activation {
   const offset = 1 / (2 * b * b);
@@ -18,7 +21,7 @@ function scaledErf({ a, b, c }: { a: number; b: number; c: number }): Activation
     applyAll: (values, slopes) => applyErf(values, slopes, a, b, c),
     expectations: (variances, scale) =>
       closedForm(
-        'erf',
+        extent(variances)[1] < MODEST_VARIANCE * offset ? 'modestErf' : 'erf',
         [(2 * scale * a * a) / Math.PI, offset, scale * c * c],
         variances,
         (q) => 1 / Math.sqrt(offset + q),

@@ -18,6 +18,7 @@ import type { Problem } from '../problem.js';
 import type { Modes } from './modes.js';
 
 const COLUMNS_AT_ONCE = 512;
+const STEP_TOLERANCE = 1e-8;
 
 export interface Dynamics {
   problem: Problem;
@@ -90,7 +91,7 @@ export function byIntegration(dynamics: Dynamics): Block {
       slope.set(force, kept);
     },
     initial,
-    { times, kept, label: 'Kernel flow' },
+    { times, kept, tolerance: STEP_TOLERANCE, label: 'Kernel flow' },
   );
 }
 
