@@ -10,14 +10,16 @@ import { Sweep, sweepWith, termProduct } from '../shared/sweep';
     const sine = f64x2.mul(covariance, shrink);
     if (sizeof<Variances>() == 8) v128.store(carry, cosineOf(sine, f64x2.mul(shrink, b)));
     else v128.store(carry, f64x2.sqrt(multiplySubtract(sine, sine, one())));
+    v128.store(carry, shrink, 16);
+    v128.store(carry, sine, 32);
   }
 
   @inline slope(covariance: v128, row: usize, column: usize, carry: usize, a: v128, b: v128, c: v128): v128 {
-    return f64x2.div(f64x2.mul(a, termProduct(row, column, 0)), v128.load(carry));
+    return f64x2.div(f64x2.mul(a, v128.load(carry, 16)), v128.load(carry));
   }
 
   @inline value(covariance: v128, row: usize, column: usize, carry: usize, a: v128, c: v128, slope: v128): v128 {
-    return multiplyAdd(f64x2.mul(f64x2.mul(a, termProduct(row, column, 0)), covariance), angleOverSine(f64x2.sub(one(), v128.load(carry))), c);
+    return multiplyAdd(f64x2.mul(a, v128.load(carry, 32)), angleOverSine(f64x2.sub(one(), v128.load(carry))), c);
   }
 }
 
