@@ -45,14 +45,19 @@ const wanted = process.env.CI || process.env.npm_lifecycle_event === 'test:packa
 
 const install = (source) => succeed('npm', ['install', '--prefer-offline', '--no-audit', source], cwd);
 
-/** A checksum of each installed file. Declarations may list the members of a union in another order. */
+// Two builds may order the members of a union, or the shared modules of the extension's entry, differently.
+const VARIES = /\.d\.ts$|labextension.dist.(static.remoteEntry|package)/;
+
+/** A checksum of each installed file. */
 function contents() {
   const files = readdirSync(installed, { recursive: true }).filter((name) => statSync(join(installed, name)).isFile());
   const checksum = (name) =>
     createHash('sha256')
       .update(readFileSync(join(installed, name)))
       .digest('hex');
-  return Object.fromEntries(files.map((name) => [name, name.endsWith('.d.ts') || checksum(name)]));
+  return Object.fromEntries(
+    files.map((name) => [name.replace(/(?<=remoteEntry)\.\w+/, ''), VARIES.test(name) || checksum(name)]),
+  );
 }
 
 describe.runIf(wanted)('installed from the tarball', { timeout: 900_000 }, () => {

@@ -18,7 +18,6 @@ import type { Problem } from '../problem.js';
 import type { Modes } from './modes.js';
 
 const COLUMNS_AT_ONCE = 512;
-const STEP_TOLERANCE = 1e-8;
 
 export interface Dynamics {
   problem: Problem;
@@ -91,7 +90,7 @@ export function byIntegration(dynamics: Dynamics): Block {
       slope.set(force, kept);
     },
     initial,
-    { times, kept, tolerance: STEP_TOLERANCE, label: 'Kernel flow' },
+    { times, kept, tolerance: dynamics.problem.loss.isSmooth ? 1e-8 : 1e-9, label: 'Kernel flow' },
   );
 }
 

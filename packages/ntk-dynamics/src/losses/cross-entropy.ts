@@ -11,6 +11,7 @@ const simd = new SimdModule<{ crossEntropy(logits: number, targets: number, rows
 /** −Σ y log softmax z, on logits z. */
 export const crossEntropy: Loss = {
   title: 'Cross-entropy',
+  isSmooth: true,
   curvature: () => 1 / 2,
 
   objection(targets) {

@@ -4,6 +4,8 @@ import type { Block } from '@bochner/numerics';
 export interface Loss {
   /** What an axis calls it. */
   title: string;
+  /** Set if it has no kink, so that an integrator's estimate of its own error can be trusted. */
+  isSmooth?: boolean;
   /** @internal Says what is wrong with these targets, if anything. */
   objection?(targets: Block): string | undefined;
   /** @internal The largest second derivative in one example's outputs, which limits the learning rate. */
