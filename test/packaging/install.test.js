@@ -45,7 +45,7 @@ const wanted = process.env.CI || process.env.npm_lifecycle_event === 'test:packa
 
 const install = (source) => succeed('npm', ['install', '--prefer-offline', '--no-audit', source], cwd);
 
-// Two builds may order the members of a union, or the shared modules of the extension's entry, differently.
+// Two builds may order the members of a union differently, and number the modules of the extension's entry by their paths.
 const VARIES = /\.d\.ts$|labextension.dist.(static.remoteEntry|package)/;
 
 /** A checksum of each installed file. */
