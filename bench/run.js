@@ -5,7 +5,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { backend } from '@bochner/numerics';
+import { backend, sizeOf } from '@bochner/numerics';
 import { threads } from '@bochner/numerics/node';
 import { CASES } from './cases.js';
 import { python } from './python.js';
@@ -21,7 +21,6 @@ if (unknown) throw new Error(`There is no case '${unknown}'. The cases are ${Obj
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 const json = (command, args, env) =>
   JSON.parse(execFileSync(command, args, { stdio: ['ignore', 'pipe', 'inherit'], env: { ...process.env, ...env } }));
-const sizeOf = (shape) => shape.reduce((size, length) => size * length, 1);
 
 /** 1.3 times the inputs and the results, and 200 MB. */
 function memoryLimit(name, shapes) {

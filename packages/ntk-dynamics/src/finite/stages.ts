@@ -175,10 +175,11 @@ export function backwardPass(
       })
       .filter((step) => step.before || step.update)
       .reverse();
+  const deltaSteps = stepsOf(true);
   // An update sums over all the rows, so it is always divided by units.
-  const runs = isBetterByRows(rows, stepsOf(true))
+  const runs = isBetterByRows(rows, deltaSteps)
     ? [
-        repeatedSteps(backwardTask, stepsOf(true), rows, true),
+        repeatedSteps(backwardTask, deltaSteps, rows, true),
         repeatedSteps(backwardTask, stepsOf(false, update), rows, false),
       ]
     : [repeatedSteps(backwardTask, stepsOf(true, update), rows, false)];

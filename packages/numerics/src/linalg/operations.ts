@@ -1,7 +1,7 @@
 // Products as the other packages call it: checked, divided among threads when large, and interruptible.
 import { platform } from '#platform';
 import { isShared } from '../arrays/allocate.js';
-import { isWorthThreads, runTiles, type Workload } from '../threads/parallel.js';
+import { isWorthThreads, runTiles, type Workload, WORTH_WAKING_NS } from '../threads/parallel.js';
 import { backend, type ProductForm, type Update } from './backend.js';
 import { block, type Block, copyBlock, sharedBlock } from './block.js';
 import { mirrorBy, transpose as transposeBlock } from './transpose.js';
@@ -10,7 +10,6 @@ import { product, productTask, type TiledProduct } from './tasks.js';
 const NS_PER_MULTIPLICATION = 0.03;
 const NS_PER_ENTRY_READ = 0.3;
 const LARGEST_TILE = 512;
-const UNDIVIDED_NS = 3e5;
 const SHALLOW = 16;
 const SHALLOW_ON_ONE_THREAD = 2 ** 24;
 const LONGEST_ROW = 16384;
@@ -42,7 +41,7 @@ export function productNanoseconds({ rows, columns }: Block, depth: number): num
 
 export function tiledProduct(c: Block, a: Block, b: Block | undefined, form: ProductForm): void {
   const depth = form.transposeA ? a.rows : a.columns;
-  if (b && productNanoseconds(c, depth) < UNDIVIDED_NS) return product(c, a, b, form);
+  if (b && productNanoseconds(c, depth) < WORTH_WAKING_NS) return product(c, a, b, form);
   // A shallow product is bound by writing its result. That is quickest along whole rows, and threads add little.
   const inRows = b && depth <= SHALLOW && c.rows >= 8;
   const nanoseconds = inRows && c.rows * c.columns < SHALLOW_ON_ONE_THREAD ? 0 : productNanoseconds(c, depth);

@@ -19,7 +19,7 @@ export interface Workload {
   nanoseconds: number;
 }
 
-const WORTH_WAKING_NS = 3e5;
+export const WORTH_WAKING_NS = 3e5;
 // A worker starts on another core, which costs this thread a few milliseconds, so it waits until as much work has come.
 const WORTH_STARTING_NS = 5e6;
 const WORTH_LEAVING_BEHIND_NS = 2e8;
