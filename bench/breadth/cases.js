@@ -6,7 +6,7 @@ import spectral from './areas/spectral.js';
 import { makersOn } from './work.js';
 
 const PORTABLE_AREAS = { spectral, kernels, dynamics, data };
-const [LEAST_CALLS, BUDGET_MS] = [2, 250];
+const [TURNS, TURN_SECONDS, LONG_CALL_SECONDS] = [3, 0.08, 0.5];
 
 /** The cases whose area is among `names`, or whose name holds one of them. No names choose all. */
 export function chooseCases(inputs, names, furtherAreas = {}) {
@@ -17,26 +17,32 @@ export function chooseCases(inputs, names, furtherAreas = {}) {
   );
 }
 
-async function secondsOf(work) {
+/** Gives the times of the calls of `work` that fill a turn. It may be asynchronous. */
+export const turnsOf = (work) => async (seconds) => {
   const times = [];
-  for (const end = performance.now() + BUDGET_MS; times.length < LEAST_CALLS || performance.now() < end;) {
+  for (const end = performance.now() + 1000 * seconds; times.length === 0 || performance.now() < end;) {
     const start = performance.now();
     const result = work();
     if (typeof result?.then === 'function') await result;
-    times.push(performance.now() - start);
+    times.push((performance.now() - start) / 1000);
   }
-  return times.slice(1).sort((a, b) => a - b)[(times.length - 2) >> 1] / 1000;
+  return times;
+};
+
+/** For each side, the median seconds of its calls after the first. They take turns, since a shared machine's speed drifts. */
+export async function secondsOfEach(sides) {
+  const times = sides.map(() => []);
+  for (const turn of sides) await turn(0);
+  for (let round = 0; round < TURNS; round++)
+    for (const [side, turn] of sides.entries())
+      if (!(times[side][0] > LONG_CALL_SECONDS)) times[side] = times[side].concat(await turn(TURN_SECONDS));
+  return times.map((own) => own.sort((a, b) => a - b)[(own.length - 1) >> 1]);
 }
 
-/**
- * By name, the seconds of a call at each of a case's first `count` sizes: the median of those after the first. Both
- * `prepare` and the work that it gives may be asynchronous.
- */
-export async function timeCases(cases, count = 3) {
+/** By name, the seconds of a call at each case's usual size, once it has run at its small one. */
+export async function timeCases(cases) {
   const seconds = {};
-  for (const { name, sizes, prepare } of cases) {
-    seconds[name] = [];
-    for (const size of sizes.slice(0, count)) seconds[name].push(await secondsOf(await prepare(size)));
-  }
+  for (const { name, sizes, prepare } of cases)
+    for (const size of sizes.slice(0, 2)) [seconds[name]] = await secondsOfEach([turnsOf(await prepare(size))]);
   return seconds;
 }

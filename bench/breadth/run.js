@@ -1,33 +1,45 @@
 // Times the library's functions at three sizes beside the usual Python: npm run bench:breadth -- [--everywhere] [NAME…]
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { save } from 'bochner';
-import { python } from '../python.js';
-import { timeCases } from './cases.js';
+import { secondsOfEach, turnsOf } from './cases.js';
 import { makeInputs } from './inputs.js';
 import { nodeCases } from './node-cases.js';
+import { startPeer } from './peer.js';
 
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
   options: { everywhere: { type: 'boolean' } },
 });
 const short = (value) => Number(value.toPrecision(2)).toLocaleString('en', { maximumFractionDigits: 4 });
+
+/** Gives each case its `peer`, and for each size the seconds of Bochner and then of that peer. */
+async function timeBesidePeers(cases, folder) {
+  const python = await startPeer(folder, [...new Set(cases.map(({ area }) => area))]);
+  try {
+    const timed = [];
+    for (const { name, sizes, prepare } of cases) {
+      const [peer, seconds] = [python.libraries[name], []];
+      for (const size of sizes) {
+        // Python goes first, since it writes the files that both sides read.
+        const theirs = peer ? [await python.prepare(name, size)] : [];
+        seconds.push(await secondsOfEach([turnsOf(await prepare(size)), ...theirs]));
+      }
+      timed.push({ name, sizes, peer, seconds });
+    }
+    return timed;
+  } finally {
+    python.stop();
+  }
+}
+
 const folder = mkdtempSync(join(tmpdir(), 'bochner-bench-'));
 try {
   const inputs = makeInputs();
   for (const [name, values] of Object.entries(inputs)) await save(values, join(folder, `${name}.npy`));
-  const cases = nodeCases(names, folder, inputs);
-  // Python goes first, since it writes the files that both sides read.
-  const peers = JSON.parse(
-    execFileSync(python, [fileURLToPath(new URL('usual.py', import.meta.url)), folder, JSON.stringify(cases)], {
-      stdio: ['ignore', 'pipe', 'inherit'],
-    }),
-  );
-  const own = await timeCases(cases);
+  const timed = await timeBesidePeers(nodeCases(names, folder, inputs), folder);
   const interfaces = flags.everywhere && (await import('./interfaces.js'));
   const elsewhere = interfaces
     ? [await interfaces.timeInCell(names, folder), await interfaces.timeInBrowser(names)]
@@ -41,13 +53,13 @@ try {
     'Times faster',
     ...(interfaces ? ['Cell, ms', 'Browser, ms'] : []),
   ];
-  const rows = cases.map(({ name, sizes }) => [
+  const rows = timed.map(({ name, sizes, peer, seconds }) => [
     name,
     sizes.map((size) => size.toLocaleString('en')).join(' / '),
-    own[name].map((time) => short(1000 * time)).join(' / '),
-    peers[name]?.peer ?? '',
-    peers[name]?.seconds.map((time, size) => short(time / own[name][size])).join(' / ') ?? '',
-    ...elsewhere.map((times) => (times[name] ? short(1000 * times[name].at(-1)) : '')),
+    seconds.map(([own]) => short(1000 * own)).join(' / '),
+    peer ?? '',
+    peer ? seconds.map(([own, theirs]) => short(theirs / own)).join(' / ') : '',
+    ...elsewhere.map((times) => (name in times ? short(1000 * times[name]) : '')),
   ]);
   console.log([header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n'));
 } finally {

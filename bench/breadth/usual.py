@@ -1,4 +1,4 @@
-"""Times the usual Python for the cases of cases.js, by the same rule: python usual.py FOLDER CASES_AS_JSON"""
+"""Takes turns of the usual Python for the cases of cases.js, as peer.js asks for them: python usual.py FOLDER AREA…"""
 
 import importlib
 import json
@@ -7,8 +7,7 @@ import time
 import warnings
 from pathlib import Path
 
-chosen = json.loads(sys.argv[2])
-sizes = {case["name"]: case["sizes"] for case in chosen}
+areas = sys.argv[2:]
 importlib.import_module("work")
 # peers.py reads the command line as it loads.
 sys.argv[1:] = []
@@ -17,23 +16,22 @@ sys.path.append(str(here.parent))
 warnings.simplefilter("ignore")
 
 CASES = {}
-for area in sorted({case["area"] for case in chosen}):
+for area in areas:
     if (here / "areas" / f"{area}.py").exists():
         CASES |= importlib.import_module(f"areas.{area}").CASES
 
 
-def seconds_of(work):
-    times, end = [], time.perf_counter() + 0.25
-    while len(times) < 2 or time.perf_counter() < end:
+def turn(work, seconds):
+    times, end = [], time.perf_counter() + seconds
+    while not times or time.perf_counter() < end:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
-    return sorted(times[1:])[(len(times) - 2) // 2]
+    return times
 
 
-results = {
-    name: {"peer": peer, "seconds": [seconds_of(prepare(n)) for n in sizes[name]]}
-    for name, (peer, prepare) in CASES.items()
-    if name in sizes
-}
-print(json.dumps(results))
+print(json.dumps({name: peer for name, (peer, _) in CASES.items()}), flush=True)
+for request in map(json.loads, sys.stdin):
+    if "name" in request:
+        chosen = CASES[request["name"]][1](request["size"])
+    print(json.dumps(turn(chosen, request["seconds"]) if "seconds" in request else None), flush=True)
