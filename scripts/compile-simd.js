@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import asc from 'assemblyscript/asc';
 
-const FLAGS = ['--outFile', 'module.wasm', '-O3', '--runtime', 'stub', '--noAssert', '--use', 'abort='];
+const FLAGS = '--outFile module.wasm -O3 --runtime stub --noAssert --importMemory --use abort='.split(' ');
 
 async function compile(folder, file, features) {
   let binary;

@@ -65,8 +65,6 @@ export class FftPlan<More = unknown> {
     const isDirect = length % 2 === 0 && radicesOf(length) !== undefined;
     const size = isDirect ? length / 2 : quickLength(1.5 * length + 1);
     const lastRoot = Math.floor(size * (size % 3 === 0 ? 2 / 3 : 1 / 2));
-    [this.batch, this.functions, this.#length, this.#size] = [batch, simd.functions, length, size];
-    this.#passes = radicesOf(size)!.map((radix) => ({ radix, pass: this.functions[`pass${radix}`] }));
     [this.#roots, this.#chirp, this.#filter, this.input, this.#other, ...this.room] = simd.scratch(
       2 * lastRoot + 2,
       isDirect ? 0 : 2 * length,
@@ -75,6 +73,8 @@ export class FftPlan<More = unknown> {
       (2 * size + 2) * batch,
       ...room,
     );
+    [this.batch, this.functions, this.#length, this.#size] = [batch, simd.functions, length, size];
+    this.#passes = radicesOf(size)!.map((radix) => ({ radix, pass: this.functions[`pass${radix}`] }));
     for (let k = 0; k <= lastRoot; k++) phasor(-k / (2 * size), this.#roots, 2 * k);
     if (!isDirect) this.#prepareChirp();
   }

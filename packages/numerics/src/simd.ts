@@ -6,15 +6,12 @@ const compiled = new WeakMap<Uint8Array[], object>();
 declare const WebAssembly: {
   validate(binary: Uint8Array): boolean;
   Module: new (binary: Uint8Array) => object;
-  Instance: new (module: object) => { exports: unknown };
+  Memory: new (pages: { initial: number }) => { buffer: ArrayBuffer };
+  Instance: new (module: object, imports: object) => { exports: unknown };
 };
 
-interface Memory {
-  buffer: ArrayBuffer;
-  grow(pages: number): number;
-}
-
 const PAGE_BYTES = 65536;
+const MOST_SPARE_BYTES = 2 ** 24;
 const LINE = 8;
 
 function compile(binaries: Uint8Array[]): object {
@@ -31,16 +28,25 @@ function compile(binaries: Uint8Array[]): object {
 /** A WebAssembly module's functions, and its memory as scratch for this thread. Results never stay in it. */
 export class SimdModule<Functions> {
   readonly #binaries: Uint8Array[];
-  #exports?: Functions & { memory: Memory };
+  #functions!: Functions;
+  #memory = new ArrayBuffer(0);
 
   /** `binaries` are builds of one source, fastest first. */
   constructor(binaries: Uint8Array[]) {
     this.#binaries = binaries;
   }
 
-  get functions(): Functions & { memory: Memory } {
-    this.#exports ??= new WebAssembly.Instance(compile(this.#binaries)).exports as Functions & { memory: Memory };
-    return this.#exports;
+  /** Those that work on the arrays of the last call of `scratch`. */
+  get functions(): Functions {
+    return this.#functions;
+  }
+
+  // Growing a memory detaches its buffer, and from then on V8 checks every typed array of the thread at every access.
+  // That makes all loops half as slow again, the user's too. So a new instance takes over instead.
+  #replace(bytes: number): void {
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+    this.#functions = new WebAssembly.Instance(compile(this.#binaries), { env: { memory } }).exports as Functions;
+    this.#memory = memory.buffer;
   }
 
   /**
@@ -48,7 +54,6 @@ export class SimdModule<Functions> {
    * `byteOffset`. Each is followed by at least 8 spare entries, so a SIMD loop needs no scalar tail.
    */
   scratch(...lengths: number[]): Float64Array[] {
-    const { memory } = this.functions;
     // The first page is left to the module's own constants.
     let end = PAGE_BYTES;
     const offsets = lengths.map((length) => {
@@ -56,8 +61,8 @@ export class SimdModule<Functions> {
       end += 8 * LINE * (Math.ceil(length / LINE) + 1);
       return offset;
     });
-    const missing = end - memory.buffer.byteLength;
-    if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
-    return lengths.map((length, index) => new Float64Array(memory.buffer, offsets[index], length));
+    const { byteLength } = this.#memory;
+    if (end > byteLength) this.#replace(end + Math.min(MOST_SPARE_BYTES, byteLength));
+    return lengths.map((length, index) => new Float64Array(this.#memory, offsets[index], length));
   }
 }

@@ -5,6 +5,8 @@ import { koffi } from './koffi.js';
 /** A minor collection finds only what died young, and takes a twentieth of the time. */
 export type Depth = 'minor' | 'full';
 
+// Memory that is freed this soon is used again while the processor's cache still holds it.
+const YOUNG_BYTES = Number(process.env.YB ?? 24e6);
 const SPARE_BYTES = 72e6;
 const SPARE_OF_LARGEST = 1.4;
 // A collection takes as long as the heap is large, and a notebook's heap holds a compiler.
@@ -13,17 +15,18 @@ const SPARE_OF_HEAP = 3;
 const LONGEST_WAIT_MS = 4;
 const POLL_MS = 0.1;
 const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
-const ENOUGH_FREED = 0.7;
 const SMALL_BYTES = 1e6;
-const SMALL_ONES_TOGETHER_BYTES = 8e6;
+const LARGEST_REUSED_BYTES = 33e6;
 const HUGE_PAGES_FROM_BYTES = 2 ** 22;
 const MADV_HUGEPAGE = 14;
 const PAGE_BYTES = 4096;
 
 let collector: ((options?: { type: 'minor' }) => void) | undefined;
 let collectOthers: ((depth: Depth) => void) | undefined;
-const uncollected = { bytes: 0, largest: 0 };
-const small = { bytes: 0, inUseBefore: 0 };
+/** Allocated since the last collection. */
+let youngBytes = 0;
+/** Since the last full collection: the least that was in use, and the largest array. */
+const since = { least: Infinity, largest: 0 };
 /** Of the bytes that were last announced, those that have yet to come. */
 let expectedBytes = 0;
 let spareBytes = SPARE_BYTES;
@@ -43,22 +46,14 @@ export function newBytesIn(value: unknown): number {
 
 /** V8 does not count shared memory when it decides to collect garbage, so unused results would pile up. */
 export function collect(depth: Depth): void {
-  if (!collector) setFlagsFromString('--expose-gc');
-  collector ??= runInNewContext('gc') as NonNullable<typeof collector>;
+  if (!collector) {
+    setFlagsFromString('--expose-gc');
+    collector = runInNewContext('gc') as NonNullable<typeof collector>;
+    // Once glibc has freed a block of this size, it keeps smaller ones for reuse. Fresh pages cost several times as much.
+    new SharedArrayBuffer(LARGEST_REUSED_BYTES);
+  }
   if (depth === 'minor') collector({ type: depth });
   else collector();
-}
-
-/** Most small arrays are freed by a minor collection, which costs far less. Of them, this counts only what stays. */
-function lastingBytes(bytes: number): number {
-  if (bytes >= SMALL_BYTES) return bytes;
-  small.bytes += bytes;
-  if (small.bytes < SMALL_ONES_TOGETHER_BYTES) return 0;
-  const inUse = bytesInUse();
-  const stayed = Math.min(small.bytes, Math.max(0, inUse - small.inUseBefore));
-  Object.assign(small, { bytes: 0, inUseBefore: inUse });
-  collect('minor');
-  return stayed;
 }
 
 /** Shared memory is freed once every thread that has seen it has collected, so the workers do when this thread does. */
@@ -66,26 +61,25 @@ export function collectWith(others: (depth: Depth) => void): void {
   collectOthers = others;
 }
 
-/** Collects on every thread, fully only if a minor collection leaves too many of `bytes`. Returns how many may be left. */
-function collectEverywhere(bytes: number): number {
-  const before = bytesInUse();
-  collectOthers?.('minor');
-  collect('minor');
-  for (const end = performance.now() + LONGEST_WAIT_MS; performance.now() < end;) {
-    Atomics.wait(NEVER_SET, 0, 0, POLL_MS);
-    const freed = before - bytesInUse();
-    if (freed >= ENOUGH_FREED * bytes) return Math.max(0, bytes - freed);
-  }
-  collectOthers?.('full');
-  collect('full');
-  spareBytes = Math.max(SPARE_BYTES, SPARE_OF_HEAP * getHeapStatistics().used_heap_size);
-  return 0;
+function collectEverywhere(depth: Depth): void {
+  collectOthers?.(depth);
+  collect(depth);
 }
 
-/** Collects garbage if `bytes` more would make too much of it. */
+/** Collects garbage if `bytes` more would make too much of it, and fully only if a minor collection leaves too much. */
 function makeRoom(bytes: number): void {
-  if (uncollected.bytes + bytes <= spareBytes + SPARE_OF_LARGEST * Math.max(uncollected.largest, bytes)) return;
-  Object.assign(uncollected, { bytes: collectEverywhere(uncollected.bytes), largest: 0 });
+  if (youngBytes === 0 || youngBytes + bytes <= YOUNG_BYTES) return;
+  since.least = Math.min(since.least, Math.max(0, bytesInUse() - youngBytes));
+  youngBytes = 0;
+  const most = since.least + spareBytes + SPARE_OF_LARGEST * Math.max(since.largest, bytes) - bytes;
+  collectEverywhere('minor');
+  for (const end = performance.now() + LONGEST_WAIT_MS; performance.now() < end;) {
+    if (bytesInUse() <= most) return;
+    Atomics.wait(NEVER_SET, 0, 0, POLL_MS);
+  }
+  collectEverywhere('full');
+  Object.assign(since, { least: Infinity, largest: 0 });
+  spareBytes = Math.max(SPARE_BYTES, SPARE_OF_HEAP * getHeapStatistics().used_heap_size);
 }
 
 /**
@@ -101,8 +95,8 @@ export function expectBytes(bytes: number): void {
 function count(bytes: number): void {
   if (bytes > expectedBytes) makeRoom(bytes);
   expectedBytes = Math.max(0, expectedBytes - bytes);
-  uncollected.bytes += bytes;
-  uncollected.largest = Math.max(uncollected.largest, bytes);
+  youngBytes += bytes;
+  since.largest = Math.max(since.largest, bytes);
 }
 
 let madvise: ((address: Uint8Array, bytes: number, advice: number) => number) | undefined;
@@ -115,7 +109,7 @@ function useHugePages(buffer: SharedArrayBuffer): void {
 }
 
 export function allocateShared(length: number): Float64Array {
-  count(lastingBytes(8 * length));
+  count(8 * length);
   const buffer = new SharedArrayBuffer(8 * length);
   if (process.platform === 'linux' && buffer.byteLength >= HUGE_PAGES_FROM_BYTES) useHugePages(buffer);
   return new Float64Array(buffer);
