@@ -1,21 +1,4 @@
-import {
-  type ArrayInput,
-  classesOf,
-  describe,
-  Examples,
-  is,
-  isList,
-  type Label,
-  NDArray,
-  readOptions,
-  requireMemory,
-  type Result,
-  resultOf,
-  toExamples,
-  toNDArray,
-  zeros,
-} from '@bochner/numerics';
-import { gatherRows } from './gather-rows.js';
+import { type ArrayInput, classesOf, describe, Examples, is, isList, type Label, NDArray, pickRows, readOptions, requireMemory, type Result, resultOf, toExamples, toNDArray, zeros } from '@bochner/numerics';
 
 /** Where a data set comes from, and on what terms. */
 export interface Credit {
@@ -166,14 +149,17 @@ export function toDataset(caller: string, parts: DatasetParts): Dataset {
   if (parts?.x === undefined)
     throw new TypeError(`${caller}: expected a data set, { x, labels } or { x, y }, got ${describe(parts)}.`);
   const given = readOptions(caller, parts, RULES);
-  return ofFiniteParts(caller, { ...given, x: toRows(`${caller}: x`, given.x) });
+  const x = toRows(`${caller}: x`, given.x);
+  const [labels, groups] = (['labels', 'groups'] as const).map(
+    (name) => given[name] && toLabels(`${caller}: ${name}`, given[name], x.shape[0]),
+  );
+  return ofFiniteParts(caller, { ...given, x, labels, groups });
 }
 
-/** The same for an `x` that is known to be finite and to have rows. */
-export function ofFiniteParts(caller: string, given: DatasetParts & { x: NDArray }): Dataset {
-  const { data, shape } = given.x;
+/** The same for parts that are ours to keep: an `x` that is finite and has rows, and lists with a label for each. */
+export function ofFiniteParts(caller: string, given: DatasetParts & { x: NDArray; labels?: Label[]; groups?: Label[] }): Dataset {
+  const [{ data, shape }, { labels, groups }] = [given.x, given];
   const [count] = shape;
-  const labels = given.labels && toLabels(`${caller}: labels`, given.labels, count);
   const classes = labels && (given.classes ? toClasses(caller, given.classes) : classesOf(distinct(labels)));
   const y = given.y ? toRows(`${caller}: y`, given.y) : labels ? oneHot(caller, labels, classes!) : zeros([count, 0]);
   if (y.shape[0] !== count) throw new RangeError(`${caller}: there are ${count} examples in x but ${y.shape[0]} in y.`);
@@ -186,7 +172,7 @@ export function ofFiniteParts(caller: string, given: DatasetParts & { x: NDArray
     y: new NDArray(y.data, y.shape),
     labels,
     classes,
-    groups: given.groups && toLabels(`${caller}: groups`, given.groups, count),
+    groups,
     features: given.features,
     credit: given.credit,
   };
@@ -208,7 +194,7 @@ export function pickLabels(list: readonly Label[], indices: ArrayLike<number>): 
 
 /** The examples at these indices. The classes stay those of the whole. */
 export function pickExamples<Data extends Dataset>(data: Data, indices: Int32Array): Data {
-  const [x, y] = [gatherRows(data.x, indices), gatherRows(data.y, indices)];
+  const [x, y] = [pickRows(data.x, indices), pickRows(data.y, indices)];
   const [labels, groups] = [data.labels, data.groups].map((list) => list && pickLabels(list, indices));
   return { ...data, x: new Examples(x.data, x.shape, labels), y, labels, groups };
 }

@@ -5,6 +5,7 @@ export type { Activation } from './activations/activation.js';
 export { activationOf } from './activations/index.js';
 export { requireKernel } from './kernel.js';
 export { applyActivation } from './activations/activation.js';
+export { activationRoom } from './activations/values.js';
 export { edgesOf } from './layers/aggregate.js';
 export type { AttentionLayer } from './layers/attention.js';
 export type { DenseLayer, Weights } from './layers/dense.js';

@@ -1,4 +1,4 @@
-// Many normal numbers at once: the stream of `Random.normal`, on 64-bit words and with no branch to mispredict.
+// Many numbers at once: the streams of `Random.uniform` and `Random.normal`, on 64-bit words and with no branch to mispredict.
 import { log1p } from './shared/log';
 
 // xoroshiro128+.
@@ -10,7 +10,21 @@ import { log1p } from './shared/log';
   return rotl(low, 24) ^ low ^ high ^ ((low ^ high) << 16);
 }
 
-/** Writes `pairs` pairs to `values`. `state` holds the generator's two words, each with its high half first. */
+/** `state` holds the generator's two words, each with its high half first. */
+export function uniforms(state: usize, values: usize, count: usize): void {
+  let low = rotl(load<u64>(state), 32), high = rotl(load<u64>(state, 8), 32);
+  for (const end = values + (count << 3); values < end; values += 8) {
+    const middleLow = nextLow(low, high), middleHigh = rotl(low ^ high, 37);
+    const bits = (((low + high) & 0x3ffffff) << 27) | ((middleLow + middleHigh) & 0x7ffffff);
+    low = nextLow(middleLow, middleHigh);
+    high = rotl(middleLow ^ middleHigh, 37);
+    store<f64>(values, <f64><i64>bits * (1.0 / 9007199254740992));
+  }
+  store<u64>(state, rotl(low, 32));
+  store<u64>(state, rotl(high, 32), 8);
+}
+
+/** Writes `pairs` pairs to `values`. */
 export function normals(state: usize, values: usize, pairs: usize): void {
   let low = rotl(load<u64>(state), 32), high = rotl(load<u64>(state, 8), 32);
   const end = values + (pairs << 4);

@@ -128,16 +128,18 @@ export class FftPlan<More = unknown> {
   }
 }
 
-/** Keeps the plans that `create` makes. Of the long ones it keeps only the last, and only until the current computation ends. */
-export function cachedPlans<Plan>(create: (length: number) => Plan): (length: number) => Plan {
+/** Keeps the plans that `create` makes. Of the long ones it keeps only the last, and only until garbage is next collected. */
+export function cachedPlans<Plan extends object>(create: (length: number) => Plan): (length: number) => Plan {
   const plans = new Map<number, Plan>();
+  let long: { length: number; plan: WeakRef<Plan> } | undefined;
   return (length) => {
+    if (length > CACHED_UP_TO) {
+      const plan = (long?.length === length && long.plan.deref()) || create(length);
+      long = { length, plan: new WeakRef(plan) };
+      return plan;
+    }
     if (plans.has(length)) return plans.get(length)!;
     if (plans.size > CACHED_PLANS) plans.clear();
-    if (length > CACHED_UP_TO) {
-      for (const other of plans.keys()) if (other > CACHED_UP_TO) plans.delete(other);
-      void Promise.resolve().then(() => plans.delete(length));
-    }
     return plans.set(length, create(length)).get(length)!;
   };
 }

@@ -1,6 +1,7 @@
 export {
   allocate,
   allocateShared,
+  copyInto,
   copyOf,
   isShared,
   memoryBytes,
@@ -10,8 +11,10 @@ export {
   zeros,
 } from './arrays/allocate.js';
 export { type ArrayInput, ndarray, requireFinite, toFiniteVector, toNDArray, toVector } from './arrays/convert.js';
-export { classesOf, Examples, type Label, pickRows, stackRows, toExamples } from './arrays/examples.js';
+export { classesOf, Examples, type Label, stackRows, toExamples } from './arrays/examples.js';
 export { NDArray, sizeOf } from './arrays/ndarray.js';
+export { pickRows } from './arrays/pick-rows.js';
+export { fillRows, type Filling, rowsOfTile } from './threads/fill-rows.js';
 export { npyBytes, npyHeader } from './arrays/npy.js';
 export {
   addScaled,
@@ -46,7 +49,7 @@ export {
 export { reflect, type Reduction, tridiagonalizeEach } from './linalg/eigen/reduction.js';
 export { symmetricEigen } from './linalg/eigen/symmetric.js';
 export { inverseFromFactor } from './linalg/inverse.js';
-export { longAddScaled, longDot, longSquaredDistance } from './linalg/long-vectors.js';
+export { longAddScaled, longDot, longSquaredDistance, sumOfSquares } from './linalg/long-vectors.js';
 export { transpose } from './linalg/transpose.js';
 export { mirrorLower, multiply, multiplyByTranspose, place } from './linalg/operations.js';
 export { cholesky, solveTriangular } from './linalg/triangular.js';

@@ -1,6 +1,6 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
-import { allocate, requireMemory } from './arrays/allocate.js';
+import { allocate, copyInto, requireMemory } from './arrays/allocate.js';
 import { binaries } from './generated/normals.js';
 import { checkpoint } from './interrupt.js';
 import { describe, is } from './options.js';
@@ -9,7 +9,7 @@ import { SimdModule } from './simd.js';
 const CHUNK = 2048;
 const MAX_COUNT = 2 ** 31 - 1;
 
-const simd = new SimdModule<{ normals(state: number, values: number, pairs: number): void }>(binaries);
+const simd = new SimdModule<Record<'uniforms' | 'normals', (state: number, values: number, count: number) => void>>(binaries);
 let scratch: { state: Int32Array; chunk: Float64Array } | undefined;
 
 function requireCount(caller: string, count: number): void {
@@ -49,6 +49,28 @@ export class Random {
     return uniformFloat64(this.#generator);
   }
 
+  /** Lends the generator's state to the assembly for `count` numbers. `draw` is called for each chunk of them. */
+  #inChunks(count: number, draw: (state: number, chunk: Float64Array, done: number, length: number) => void): void {
+    const { state, chunk } = (scratch ??= layOut());
+    state.set(this.#generator.getState());
+    for (let done = 0; done < count; done += CHUNK) {
+      checkpoint();
+      draw(state.byteOffset, chunk, done, Math.min(CHUNK, count - done));
+    }
+    this.#generator = xoroshiro128plusFromState([state[0], state[1], state[2], state[3]]);
+  }
+
+  /** The next `count` numbers that `uniform` would give. */
+  uniforms(count: number): Float64Array {
+    requireCount('uniforms', count);
+    const values = allocate(count);
+    this.#inChunks(count, (state, chunk, done, length) => {
+      simd.functions.uniforms(state, chunk.byteOffset, length);
+      copyInto(values, chunk.subarray(0, length), done);
+    });
+    return values;
+  }
+
   /** Standard normal, by the polar method. */
   normal(): number {
     const spare = this.#spare;
@@ -70,18 +92,13 @@ export class Random {
   normals(count: number): Float64Array {
     requireCount('normals', count);
     const values = allocate(count);
-    const { state, chunk } = (scratch ??= layOut());
-    let done = 0;
-    if (count > 0 && !Number.isNaN(this.#spare)) values[done++] = this.normal();
-    state.set(this.#generator.getState());
-    for (; done < count; done += CHUNK) {
-      checkpoint();
-      const length = Math.min(CHUNK, count - done);
-      simd.functions.normals(state.byteOffset, chunk.byteOffset, (length + 1) >> 1);
-      values.set(chunk.subarray(0, length), done);
+    const first = Number(count > 0 && !Number.isNaN(this.#spare));
+    if (first > 0) values[0] = this.normal();
+    this.#inChunks(count - first, (state, chunk, done, length) => {
+      simd.functions.normals(state, chunk.byteOffset, (length + 1) >> 1);
+      copyInto(values, chunk.subarray(0, length), first + done);
       if (length % 2 === 1) this.#spare = chunk[length];
-    }
-    this.#generator = xoroshiro128plusFromState([state[0], state[1], state[2], state[3]]);
+    });
     return values;
   }
 
@@ -90,12 +107,14 @@ export class Random {
     requireCount('permutation', count);
     requireMemory(`A permutation of ${count}`, count / 2, 'Use fewer.');
     const order = new Int32Array(count);
-    for (let i = 0; i < count; i++) {
-      if (i % 65536 === 0) checkpoint();
-      const place = (this.uniform() * (i + 1)) | 0;
-      order[i] = order[place];
-      order[place] = i;
-    }
+    this.#inChunks(count, (state, chunk, done, length) => {
+      simd.functions.uniforms(state, chunk.byteOffset, length);
+      for (let i = done; i < done + length; i++) {
+        const place = (chunk[i - done] * (i + 1)) | 0;
+        order[i] = order[place];
+        order[place] = i;
+      }
+    });
     return order;
   }
 

@@ -47,6 +47,7 @@ export class SimdModule<Functions> {
     const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
     this.#functions = new WebAssembly.Instance(compile(this.#binaries), { env: { memory } }).exports as Functions;
     this.#memory = memory.buffer;
+    platform.useHugePages?.(memory.buffer);
   }
 
   /**

@@ -1,15 +1,4 @@
-import {
-  type ArrayInput,
-  copyOf,
-  dot,
-  extent,
-  is,
-  longDot,
-  readOptions,
-  type Result,
-  sum,
-  toVector,
-} from '@bochner/numerics';
+import { type ArrayInput, copyOf, extent, is, readOptions, type Result, sumOfSquares, toVector } from '@bochner/numerics';
 
 /** The units of a series, from which those of frequency, period and power follow. */
 export interface Units {
@@ -36,7 +25,6 @@ export type SeriesInput = Series | ArrayInput;
 
 // Within these limits, no square, sum of squares or density overflows or vanishes.
 const [SMALLEST, LARGEST] = [1e-100, 1e100];
-const WORTH_LOADING_BLAS = 2 ** 16;
 export const isRate = is.numberThat('a positive number from 1e-30 to 1e30', (fs) => fs >= 1e-30 && fs <= 1e30);
 
 const RULES = { fs: isRate.or(1), start: is.number.or(0), timeUnit: is.text, unit: is.text, name: is.text };
@@ -96,7 +84,7 @@ export class Series implements Result<'series'> {
     }
     const span = times ? times[last] - times[first] : 0;
     return new Series(
-      this.values.slice(first, last + 1),
+      copyOf(this.values.subarray(first, last + 1)),
       {
         ...this,
         start: times?.[first] ?? this.start + first / this.fs,
@@ -153,7 +141,7 @@ export function inspectSeries(
   const { values } = source;
   if (values.length < 2) throw new RangeError(`${caller}: expected at least 2 samples, got ${values.length}.`);
   // For the usual series, this one pass settles everything.
-  const plain = (values.length < WORTH_LOADING_BLAS ? dot : longDot)(values, values);
+  const plain = sumOfSquares(values);
   const squares = Number.isNaN(plain) ? squaresPresent(values) : plain;
   if (!(squares > values.length * SMALLEST ** 2 && squares < LARGEST ** 2)) requireSquarable(caller, values);
   return { source, isComplete: !Number.isNaN(plain) };
@@ -164,7 +152,7 @@ export function toSeries(caller: string, input: SeriesInput, fs?: number): Serie
 }
 
 export function hasGaps(values: Float64Array): boolean {
-  return Number.isNaN(sum(values));
+  return Number.isNaN(sumOfSquares(values));
 }
 
 export function countMissing(values: Float64Array): number {

@@ -52,8 +52,8 @@ export function holdOut(units: Units, order: Int32Array, rows: { test: number; t
 /** The fold of each unit. Each in turn goes to the fold with the fewest rows of its stratum, and then of all. */
 export function dealFolds({ sizes, strata, strataCount }: Units, folds: number, source: Random): Int32Array {
   // Large units first balance the folds best. The noise lets repeats differ.
-  const keys = new Float64Array(sizes.length);
-  for (let unit = 0; unit < keys.length; unit++) keys[unit] = -sizes[unit] * (1 + source.uniform());
+  const keys = source.uniforms(sizes.length);
+  for (let unit = 0; unit < keys.length; unit++) keys[unit] = -sizes[unit] * (1 + keys[unit]);
   const order = argsort(keys);
   const members = Array.from({ length: strataCount }, (): number[] => []);
   for (let place = 0; place < order.length; place++) members[strata[order[place]]].push(order[place]);

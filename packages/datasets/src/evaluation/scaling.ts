@@ -1,21 +1,4 @@
-import {
-  allocate,
-  type ArrayInput,
-  blockOf,
-  describe,
-  dot,
-  Examples,
-  is,
-  type NDArray,
-  readOptions,
-  type Result,
-  resultOf,
-  rowOf,
-  sum,
-  type Task,
-  toExamples,
-} from '@bochner/numerics';
-import { fillRows, type Filling, rowsOfTile } from '../fill-rows.js';
+import { allocate, type ArrayInput, blockOf, describe, dot, Examples, type Filling, fillRows, is, type NDArray, readOptions, type Result, resultOf, rowOf, rowsOfTile, sumOfSquares, type Task, toExamples } from '@bochner/numerics';
 
 /**
  * 'standard' gives each column mean 0 and variance 1, and 'range' puts it from 0 to 1. 'sphere' is 'standard', and
@@ -104,7 +87,7 @@ export const scaleTile: Task<Filling & { from: Float64Array; scaling: Scaling }>
 /** `into` may be `x` itself. */
 export function scaleInto(into: NDArray, x: NDArray, scaling: Scaling): void {
   fillRows(scaleTile, { from: x.data, scaling }, blockOf(into), [x.data]);
-  if (!Number.isFinite(sum(into.data)))
+  if (!Number.isFinite(sumOfSquares(into.data)) && !into.data.every(Number.isFinite))
     throw new RangeError('applyScaling: x is too large for this scaling. Give it the unit of the training inputs.');
 }
 

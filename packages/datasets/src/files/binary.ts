@@ -1,6 +1,7 @@
 // Numbers of any binary type as float64, and arrays of them as columns.
-import { allocate, sizeOf } from '@bochner/numerics';
+import { allocate, block, copyInto, type Filling, fillRows, rowsOfTile, sizeOf, type Task } from '@bochner/numerics';
 import type { Field } from './memory-table.js';
+import { widenInto } from './simd-values.js';
 import { requireColumns } from './table.js';
 
 /** Where values lie. `type` is as in NumPy, such as '<i2' or '>f8'. `stride` is in bytes, and defaults to a value's size. */
@@ -44,7 +45,7 @@ const GETTERS: Record<string, Getter> = {
   f8: (view, at, isLittle) => view.getFloat64(at, isLittle),
 };
 
-const TYPED_ARRAYS = { u1: Uint8Array, i2: Int16Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
+const TYPED_ARRAYS = { i4: Int32Array, f4: Float32Array, f8: Float64Array };
 
 export function isNumericType(type: string): boolean {
   return Object.hasOwn(GETTERS, type.slice(1));
@@ -55,13 +56,13 @@ export function viewOf(bytes: ArrayBufferView): DataView {
 }
 
 /** Writes the values to `into`, from its index `to` on. */
-export function unpackInto(into: Float64Array, to: number, view: DataView, packed: Packed): void {
+export function unpackInto(into: Float64Array, to: number, bytes: Uint8Array, packed: Packed): void {
   // −0 is the one shift that changes no number.
   const { type, offset, count, stride = Number(type[2]), gain = 1, shift = -0 } = packed;
-  const end = to + count;
+  if (widenInto(into, to, bytes, { type, offset, count, stride, gain, shift })) return;
+  const [view, end] = [viewOf(bytes), to + count];
   // A call through `get` costs several times the rest, so the commonest types have loops of their own.
-  if (type === '<i2') for (let at = offset; to < end; at += stride) into[to++] = shift + gain * view.getInt16(at, true);
-  else if (type === '<f8')
+  if (type === '<f8')
     for (let at = offset; to < end; at += stride) into[to++] = shift + gain * view.getFloat64(at, true);
   else if (type === '<i8')
     for (let at = offset; to < end; at += stride)
@@ -72,17 +73,27 @@ export function unpackInto(into: Float64Array, to: number, view: DataView, packe
   }
 }
 
+export const unpackTile: Task<Filling & { bytes: Uint8Array; packed: Packed }> = {
+  module: import.meta.url,
+  name: 'unpackTile',
+  run(input, tile) {
+    const [{ into, bytes, packed }, [first, end]] = [input, rowsOfTile(input, tile)];
+    const { type, offset, stride = Number(type[2]) } = packed;
+    unpackInto(into.data, first, bytes, { ...packed, offset: offset + first * stride, count: end - first });
+  },
+};
+
 /** Doubles that fill the memory of `bytes` are not copied. */
 export function unpack(bytes: Uint8Array, packed: Packed): Float64Array {
   const { type, offset, count, stride, gain } = packed;
   const [size, start] = [Number(type[2]), bytes.byteOffset + offset];
   const Typed = TYPED_ARRAYS[type.slice(1) as keyof typeof TYPED_ARRAYS];
-  const isNative = Typed && (type[0] !== '>' || size === 1) && (stride ?? size) === size && start % size === 0;
+  const isNative = Typed && type[0] !== '>' && (stride ?? size) === size && start % size === 0;
   const native = isNative && gain === undefined && new Typed(bytes.buffer as ArrayBuffer, start, count);
   if (native instanceof Float64Array && native.byteLength === bytes.buffer.byteLength) return native;
   const values = allocate(count);
-  if (native) values.set(native);
-  else unpackInto(values, 0, viewOf(bytes), packed);
+  if (native) copyInto(values, native);
+  else fillRows(unpackTile, { bytes, packed }, block(count, 1, values), [bytes]);
   return values;
 }
 

@@ -1,5 +1,5 @@
 // Finds columns by name, and reads them in the one way that all their cells allow.
-import { sizeOf, sum } from '@bochner/numerics';
+import { sizeOf, sumOfSquares } from '@bochner/numerics';
 import { hasOpenOrder, parseDate } from './dates.js';
 import { type DecimalMark, doubtfulBrackets, isNumber, provenMark } from './numbers.js';
 import type { Column, Reading, Table } from './table.js';
@@ -125,8 +125,7 @@ function settle(
   readings: Reading[],
   candidates: Float64Array[],
 ): Omit<Cells, 'levels'> {
-  // A finite sum, which is quick to find, proves that every term is finite.
-  if (candidates.length === 1 && (column.isRaw || Number.isFinite(sum(candidates[0]))))
+  if (candidates.length === 1 && (column.isRaw || Number.isFinite(sumOfSquares(candidates[0]))))
     return { values: candidates[0], isComplete: true };
   const failures = candidates.map(firstUnreadable);
   const [values, rival] = candidates.filter((_, index) => failures[index] < 0);

@@ -1,27 +1,10 @@
 // Numbers that stand for a missing value.
 import type { CellOptions } from './columns.js';
 import { roughNumber } from './numbers.js';
+import { leastAbove } from './simd-values.js';
 import type { Column } from './table.js';
 
 const USUAL_CODES = [-999, -9999, -99999, -99.9, -99.99, -999.9, -999.99, -9999.9, -9.99];
-
-/** The least of the values that lie above `floor`. */
-function leastAbove(values: Float64Array, floor: number): number {
-  let least = Infinity;
-  for (let row = 0; row < values.length; row++) {
-    // Few values are a new least, so four are passed over at a time.
-    while (
-      row + 4 < values.length &&
-      values[row] >= least &&
-      values[row + 1] >= least &&
-      values[row + 2] >= least &&
-      values[row + 3] >= least
-    )
-      row += 4;
-    if (values[row] < least && values[row] > floor) least = values[row];
-  }
-  return least;
-}
 
 /** Turns the user's codes into NaN. The warning is for a usual code that was not named. */
 export function markMissing(

@@ -1,5 +1,5 @@
-import { is, NDArray, readOptions, sizeOf } from '@bochner/numerics';
-import { type Dataset, type DatasetParts, type LabeledDataset, ofFiniteParts } from '../dataset.js';
+import { is, type Label, NDArray, readOptions, sizeOf } from '@bochner/numerics';
+import { type Dataset, type LabeledDataset, ofFiniteParts } from '../dataset.js';
 import { findColumn, listNames } from './columns.js';
 import { FILE_RULES, type FileOptions, isColumn, withTable } from './open.js';
 import type { Column, Table } from './table.js';
@@ -106,7 +106,7 @@ function targetOf(
   table: Table,
   targets: Variable[],
   task: ReadTableOptions['task'],
-): Pick<DatasetParts, 'labels' | 'y'> {
+): { labels?: Label[]; y?: NDArray } {
   if (targets.length === 0) return {};
   const isOneColumn = targets.length === 1 && targets[0].size === 1;
   const isLabelled = task

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
-import { checkpoint } from '@bochner/numerics';
+import { allocate, checkpoint } from '@bochner/numerics';
 
 export interface Source {
   path: string;
@@ -46,6 +46,11 @@ export function readBytes(descriptor: number, position: number, length: number, 
   return bytes.subarray(0, filled);
 }
 
+/** The same in an array of doubles, which threads can share and doubles need not leave. */
+export function readShared(descriptor: number, position: number, length: number): Buffer {
+  return readBytes(descriptor, position, length, Buffer.from(allocate(Math.ceil(length / 8)).buffer));
+}
+
 /** Without a byte-order mark. */
 export function textOf(bytes: Buffer): string {
   return bytes.toString().replace(/^\ufeff/, '');
@@ -53,7 +58,7 @@ export function textOf(bytes: Buffer): string {
 
 export function readWhole({ descriptor, size }: Source, limit = LIMITS.whole): Buffer {
   requireWithin(limit, size);
-  return readBytes(descriptor, 0, size);
+  return readShared(descriptor, 0, size);
 }
 
 /** Copies a stream to a file that has no name, and so vanishes when it is closed. It joins the `open` ones at once. */

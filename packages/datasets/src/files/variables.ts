@@ -1,16 +1,5 @@
 // The columns of a table as the variables of a data set: quantities or categories.
-import {
-  allocate,
-  blockOf,
-  type Label,
-  type NDArray,
-  requireMemory,
-  sizeOf,
-  sum,
-  type Task,
-  zeros,
-} from '@bochner/numerics';
-import { fillRows, type Filling, rowsOfTile } from '../fill-rows.js';
+import { allocate, blockOf, type Filling, fillRows, type Label, type NDArray, requireMemory, rowsOfTile, sizeOf, sumOfSquares, type Task, zeros } from '@bochner/numerics';
 import { categoriesOf } from './categories.js';
 import { type CellOptions, readColumns } from './columns.js';
 import { markMissing } from './missing-codes.js';
@@ -62,7 +51,7 @@ export function rowCount({ values, size }: Variable): number {
 
 /** The first row from `from` on that has a missing value, or −1. */
 export function nextGap({ values, size, isComplete }: Variable, from = 0): number {
-  if (isComplete || (from === 0 && !Number.isNaN(sum(values)))) return -1;
+  if (isComplete || (from === 0 && !Number.isNaN(sumOfSquares(values)))) return -1;
   for (let at = from * size; at < values.length; at++) if (Number.isNaN(values[at])) return Math.floor(at / size);
   return -1;
 }

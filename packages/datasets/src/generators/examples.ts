@@ -1,6 +1,6 @@
 // Small made-up problems whose answer is known.
-import { allocate, describe, is, linspace, random, readOptions, zeros } from '@bochner/numerics';
-import { dataset, type Dataset, type LabeledDataset, toDataset } from '../dataset.js';
+import { describe, is, linspace, NDArray, random, readOptions, zeros } from '@bochner/numerics';
+import { dataset, type Dataset, type LabeledDataset, ofFiniteParts, toDataset } from '../dataset.js';
 import { isScale } from './processes.js';
 
 const isSize = is.integer(2, 1e7);
@@ -17,7 +17,7 @@ const isRange = is.satisfying<readonly [number, number]>(
 function labelledBySign(x: Float64Array): LabeledDataset {
   const labels = new Array<number>(x.length);
   for (let row = 0; row < x.length; row++) labels[row] = 1 - 2 * Number(x[row] < 0);
-  return dataset({ x, labels, classes: [-1, 1] });
+  return ofFiniteParts('signs', { x: new NDArray(x, [x.length, 1]), labels, classes: [-1, 1] }) as LabeledDataset;
 }
 
 /** The sizes of the two parts of `signs`. */
@@ -36,9 +36,8 @@ export function signs(options: SignsOptions = {}): { train: LabeledDataset; test
     testSize: is.integer(1, 1e7).or(5),
     seed: is.seed,
   });
-  const source = random(seed);
-  const drawn = allocate(testSize);
-  for (let row = 0; row < testSize; row++) drawn[row] = Math.PI * (2 * source.uniform() - 1);
+  const drawn = random(seed).uniforms(testSize);
+  for (let row = 0; row < testSize; row++) drawn[row] = Math.PI * (2 * drawn[row] - 1);
   return { train: labelledBySign(linspace(-Math.PI, Math.PI, trainSize)), test: labelledBySign(drawn) };
 }
 
@@ -63,11 +62,9 @@ export function noisyFunction(f: (x: number) => number, options: NoisyFunctionOp
     seed: is.seed,
   });
   const source = random(seed);
-  const x = allocate(size);
-  for (let row = 0; row < size; row++) x[row] = range[0] + (range[1] - range[0]) * source.uniform();
-  const y = source.normals(size);
+  const [x, y, [low, high]] = [source.uniforms(size), source.normals(size), range];
   for (let row = 0; row < size; row++) {
-    const value = f(x[row]);
+    const value = f((x[row] = low + (high - low) * x[row]));
     if (!Number.isFinite(value))
       throw new RangeError(`noisyFunction: f(${x[row]}) must be a finite number, got ${describe(value)}.`);
     y[row] = value + noiseStd * y[row];

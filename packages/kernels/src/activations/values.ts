@@ -10,14 +10,19 @@ const FLAT_FROM = 6;
 const MIDDLE = FLAT_FROM * NODES_PER_UNIT;
 const TERMS = 6;
 
-const CHUNK = 1024;
+const CHUNK = 2048;
 
 const simd = new SimdModule<Record<Routine, (...numbers: number[]) => void>>(binaries);
 let scratch: Float64Array[] | undefined;
 let hasTable = false;
 
 function arrays(): Float64Array[] {
-  return (scratch ??= simd.scratch(CHUNK, CHUNK, TERMS * (2 * MIDDLE + 1)));
+  return (scratch ??= simd.scratch(CHUNK, CHUNK, TERMS * (2 * MIDDLE + 1), CHUNK, CHUNK));
+}
+
+/** Room for some values and their slopes, where they are worked on without a copy. */
+export function activationRoom(): Float64Array[] {
+  return arrays().slice(3);
 }
 
 function erfTable(): Float64Array {
@@ -42,6 +47,8 @@ export function applyInSimd(
   ...parameters: number[]
 ): void {
   const [ownValues, ownSlopes] = arrays();
+  if (values.buffer === ownValues.buffer && slopes.buffer === ownValues.buffer)
+    return simd.functions[routine](values.byteOffset, slopes.byteOffset, values.length, ...parameters);
   for (let start = 0; start < values.length; start += CHUNK) {
     const part = values.subarray(start, start + CHUNK);
     ownValues.set(part);

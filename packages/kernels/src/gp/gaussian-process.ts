@@ -71,7 +71,8 @@ export function priorMeans(priorMean: PriorMean, x: Examples, outputs: number): 
   const [inputs, means] = [blockOf(x), block(x.shape[0], outputs)];
   if (typeof priorMean === 'function')
     for (let row = 0; row < means.rows; row++) means.data.set(priorMean(rowOf(inputs, row)), row * outputs);
-  else for (let at = 0; at < means.data.length; at++) means.data[at] = priorMean[at % outputs];
+  else if (priorMean.some(Boolean))
+    for (let at = 0; at < means.data.length;) for (let output = 0; output < outputs;) means.data[at++] = priorMean[output++];
   return means;
 }
 

@@ -1,15 +1,12 @@
 // The parts of a pass that take a layer's values one by one.
-import { type activationOf, applyActivation } from '@bochner/kernels';
+import { type activationOf, activationRoom, applyActivation } from '@bochner/kernels';
 import { type Block, block, checkpoint, place, subBlock } from '@bochner/numerics';
-
-const CACHED_LENGTH = 4096;
-
-const [ownValues, ownSlopes] = [0, 0].map(() => new Float64Array(CACHED_LENGTH));
 
 /** Replaces `values` by their activations, and writes the derivatives to `slopes`. */
 export function activate(activation: ReturnType<typeof activationOf>, values: Block, slopes: Block): void {
-  const width = Math.min(values.columns, CACHED_LENGTH);
-  const height = Math.floor(CACHED_LENGTH / width);
+  const [ownValues, ownSlopes] = activationRoom();
+  const width = Math.min(values.columns, ownValues.length);
+  const height = Math.floor(ownValues.length / width);
   for (let top = 0; top < values.rows; top += height) {
     checkpoint();
     for (let left = 0; left < values.columns; left += width) {

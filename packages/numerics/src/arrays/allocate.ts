@@ -3,6 +3,8 @@ import { NDArray, sizeOf } from './ndarray.js';
 
 // Shorter arrays are cheaper to copy to a worker than to share.
 const SHARED_FROM = 4096;
+// Node 20 has no view of more than 4 GB.
+const [QUICK_COPY_FROM, QUICK_COPY_BELOW] = [2048, 2 ** 29];
 const CHECKED_FROM_BYTES = 2 ** 26;
 
 /** Of the machine, or of the container or scheduled job. */
@@ -40,19 +42,25 @@ export function zeros(shape: readonly number[]): NDArray {
   return new NDArray(allocate(sizeOf(shape)), shape);
 }
 
+/** `target.set(source, offset)`, but quicker for long shared arrays. Returns `target`. */
+export function copyInto(target: Float64Array, source: ArrayLike<number>, offset = 0): Float64Array {
+  const { length } = source;
+  const isWorthIt = length >= QUICK_COPY_FROM && length < QUICK_COPY_BELOW && offset + length <= target.length;
+  if (isWorthIt && platform.copy && source instanceof Float64Array && source.buffer !== target.buffer)
+    platform.copy(target.subarray(offset, offset + length), source);
+  else target.set(source, offset);
+  return target;
+}
+
 export function copyOf(values: ArrayLike<number>): Float64Array {
-  const copy = allocate(values.length);
-  copy.set(values);
-  return copy;
+  return copyInto(allocate(values.length), values);
 }
 
 export function sharedCopyOf(values: Float64Array): Float64Array {
-  const copy = allocateShared(values.length);
-  copy.set(values);
-  return copy;
+  return copyInto(allocateShared(values.length), values);
 }
 
-export function isShared(values: Float64Array): boolean {
+export function isShared(values: ArrayBufferView): boolean {
   return !(values.buffer instanceof ArrayBuffer);
 }
 

@@ -1,11 +1,9 @@
-import { longDot } from '../linalg/long-vectors.js';
+import { sumOfSquares } from '../linalg/long-vectors.js';
 import { describe, isList } from '../options.js';
 import { allocate, copyOf } from './allocate.js';
 import { NDArray, sizeOf } from './ndarray.js';
-import { sum } from './vectors.js';
 
 const MAX_AXES = 32;
-const WORTH_A_LIBRARY = 2 ** 18;
 
 type NestedList = ArrayLike<number> | readonly NestedList[];
 
@@ -72,9 +70,7 @@ export function toVector(name: string, input: ArrayInput): Float64Array {
 /** Throws unless `array` has entries and all are finite. */
 export function requireFinite(name: string, { data, shape }: NDArray): void {
   if (data.length === 0) throw new RangeError(`${name} is empty.`);
-  // A finite sum, which is quicker to find, proves that every term is finite.
-  const total = data.length < WORTH_A_LIBRARY ? sum(data) : longDot(data, data);
-  const offset = Number.isFinite(total) ? -1 : data.findIndex((value) => !Number.isFinite(value));
+  const offset = Number.isFinite(sumOfSquares(data)) ? -1 : data.findIndex((value) => !Number.isFinite(value));
   if (offset < 0) return;
   const place = shape.map((size, axis) => `[${Math.floor(offset / sizeOf(shape.slice(axis + 1))) % size}]`);
   throw new RangeError(`${name}${place.join('')} must be a finite number, got ${data[offset]}.`);

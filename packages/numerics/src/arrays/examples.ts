@@ -1,7 +1,8 @@
 import { describe, isList } from '../options.js';
-import { zeros } from './allocate.js';
+import { copyInto, zeros } from './allocate.js';
 import { type ArrayInput, requireFinite, toNDArray } from './convert.js';
 import { NDArray } from './ndarray.js';
+import { pickRows } from './pick-rows.js';
 
 /** The name or the number of a class. */
 export type Label = number | string;
@@ -11,20 +12,10 @@ export function classesOf<Class extends Label>(labels: Iterable<Class>): Class[]
   return [...new Set(labels)].sort((a, b) => (a < b ? -1 : 1));
 }
 
-/** The entries at these indices of the first axis. */
-export function pickRows({ data, shape }: NDArray, indices: ArrayLike<number>): NDArray {
-  const size = data.length / shape[0];
-  const picked = zeros([indices.length, ...shape.slice(1)]);
-  for (let row = 0, to = 0; row < indices.length; row++)
-    for (let from = indices[row] * size, end = from + size; from < end;) picked.data[to++] = data[from++];
-  return picked;
-}
-
 /** `first` and then `second`, along the first axis. */
 export function stackRows(first: NDArray, second: NDArray): NDArray {
   const stacked = zeros([first.shape[0] + second.shape[0], ...first.shape.slice(1)]);
-  stacked.data.set(first.data);
-  stacked.data.set(second.data, first.data.length);
+  copyInto(copyInto(stacked.data, first.data), second.data, first.data.length);
   return stacked;
 }
 

@@ -84,9 +84,9 @@ export function linspace(from: number, to: number, count: number): Float64Array 
     throw new RangeError(`linspace: count must be a whole number from 0 to ${MAX_COUNT}, got ${describe(count)}.`);
   if (![from, to, (to - from) * count].every(Number.isFinite))
     throw new RangeError(`linspace: the ends must be finite and far from overflow, got ${describe([from, to])}.`);
-  return tabulate(count, (index) =>
-    index === 0 ? from : index === count - 1 ? to : from + ((to - from) * index) / (count - 1),
-  );
+  const values = new Float64Array(count);
+  for (let index = 1; index < count - 1; index++) values[index] = from + ((to - from) * index) / (count - 1);
+  return values.fill(to, -1).fill(from, 0, 1);
 }
 
 /** At most `most` of `count` indices, one from each equal stretch. Not by a fixed stride, which would alias with data that take turns. */

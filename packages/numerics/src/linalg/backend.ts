@@ -45,6 +45,10 @@ export interface Backend {
 
 let chosen: Backend | undefined;
 
+export function hasBackend(): boolean {
+  return chosen !== undefined;
+}
+
 /** The native back end if the machine has one, else the portable one. */
 export function backend(): Backend {
   chosen ??= platform.nativeBackend() ?? portableBackend;

@@ -1,4 +1,4 @@
-import { allocate, allocateShared } from '../arrays/allocate.js';
+import { allocate, allocateShared, copyInto } from '../arrays/allocate.js';
 import type { NDArray } from '../arrays/ndarray.js';
 import { tabulate } from '../arrays/vectors.js';
 
@@ -56,7 +56,7 @@ export function columnOf({ data, rows, stride }: Block, column: number): Float64
 
 export function copyBlock(from: Block, to: Block = block(from.rows, from.columns)): Block {
   if (from.stride === from.columns && to.stride === from.columns)
-    to.data.set(from.data.subarray(0, from.rows * from.columns));
+    copyInto(to.data, from.data.subarray(0, from.rows * from.columns));
   else for (let row = 0; row < from.rows; row++) to.data.set(rowOf(from, row), row * to.stride);
   return to;
 }

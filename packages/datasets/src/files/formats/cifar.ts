@@ -1,5 +1,5 @@
 // Records of one label (CIFAR-10) or a coarse and a fine one (CIFAR-100), and then the red, green and blue planes.
-import { allocate } from '@bochner/numerics';
+import { block, type Filling, fillRows, rowsOfTile, type Task } from '@bochner/numerics';
 import { unpack } from '../binary.js';
 import { type Field, tableOfFields } from '../memory-table.js';
 import { readWhole } from '../source.js';
@@ -9,13 +9,23 @@ const [SIDE, COLOURS] = [32, 3];
 const PLANE = SIDE * SIDE;
 const VARIANTS = [{ label: 10 }, { coarse: 20, label: 100 }].map((classes) => Object.entries(classes));
 
-function interleave(bytes: Buffer, from: number, into: Float64Array, to: number): void {
+function interleave(bytes: Uint8Array, from: number, into: Float64Array, to: number): void {
   for (const end = from + PLANE; from < end; from++, to += COLOURS) {
     into[to] = bytes[from];
     into[to + 1] = bytes[from + PLANE];
     into[to + 2] = bytes[from + 2 * PLANE];
   }
 }
+
+export const cifarTile: Task<Filling & { records: Uint8Array; stride: number }> = {
+  module: import.meta.url,
+  name: 'cifarTile',
+  run(input, tile) {
+    const [{ records, stride, into }, [first, end]] = [input, rowsOfTile(input, tile)];
+    for (let record = first; record < end; record++)
+      interleave(records, record * stride, into.data, record * into.columns);
+  },
+};
 
 export const cifar: Format = {
   matches: (_, name) => name.endsWith('.bin'),
@@ -36,10 +46,9 @@ export const cifar: Format = {
         `it is cut short: CIFAR record ${count + 1} has ${bytes.length % stride} of its ${stride} bytes.`,
       );
     const images = (most = count): Float64Array => {
-      const values = allocate(Math.min(most, count) * COLOURS * PLANE);
-      for (let record = 0; record < Math.min(most, count); record++)
-        interleave(bytes, record * stride + labels.length, values, record * COLOURS * PLANE);
-      return values;
+      const [values, records] = [block(Math.min(most, count), COLOURS * PLANE), bytes.subarray(labels.length)];
+      fillRows(cifarTile, { records, stride }, values, [records]);
+      return values.data;
     };
     const labelFields = labels.map(([name], offset) => ({
       name,

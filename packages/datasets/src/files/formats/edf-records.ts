@@ -1,6 +1,6 @@
 // The records of an EDF file, each with a stretch of every signal.
 import { allocate, allocateShared, checkpoint, requireMemory, runTiles, type Task } from '@bochner/numerics';
-import { unpackInto, viewOf } from '../binary.js';
+import { unpackInto } from '../binary.js';
 import { readBytes } from '../source.js';
 import type { Annotation } from '../table.js';
 import type { EdfHeader, Signal } from './edf-header.js';
@@ -35,18 +35,17 @@ function eachRecord(
   file: EdfFile,
   signals: readonly Signal[],
   [first, end]: [number, number],
-  visit: (bytes: Buffer, view: DataView, origin: number, record: number) => void,
+  visit: (bytes: Buffer, origin: number, record: number) => void,
 ): void {
   const { descriptor, recordBytes, type } = file;
   const from = Math.min(...signals.map(({ start }) => start));
   const length = Math.max(...signals.map(({ start, samples }) => start + samples * Number(type[2]))) - from;
   const batch = recordBytes - length >= SKIPPED_FROM_BYTES ? 1 : Math.min(end - first, batchOf(file));
   const bytes = Buffer.allocUnsafeSlow((batch - 1) * recordBytes + length);
-  const view = viewOf(bytes);
   for (let record = first; record < end; record++) {
     const at = ((record - first) % batch) * recordBytes;
     if (at === 0) readBytes(descriptor, file.bytes + record * recordBytes + from, bytes.length, bytes);
-    visit(bytes, view, at - from, record);
+    visit(bytes, at - from, record);
   }
 }
 
@@ -59,11 +58,11 @@ export const readBatch: Task<Reading> = {
   name: 'readBatch',
   run({ file, channels, results, records, onsets }, tile) {
     const first = tile * batchOf(file);
-    eachRecord(file, channels, [first, Math.min(records, first + batchOf(file))], (_, view, origin, record) =>
+    eachRecord(file, channels, [first, Math.min(records, first + batchOf(file))], (bytes, origin, record) =>
       channels.forEach((channel, index) => {
         const { start, samples: count, gain, shift } = channel;
         const packed = { type: file.type, offset: origin + start, count, gain, shift };
-        unpackInto(results[index], placeOf(channel, record, onsets), view, packed);
+        unpackInto(results[index], placeOf(channel, record, onsets), bytes, packed);
       }),
     );
   },
@@ -95,7 +94,7 @@ export function readAnnotations(
 ): { annotations: Annotation[]; onsets: Float64Array } {
   const [annotations, onsets]: [Annotation[], Float64Array] = [[], allocate(records).fill(NaN)];
   if (file.annotated.length === 0) return { annotations, onsets };
-  eachRecord(file, file.annotated, [0, records], (bytes, _, origin, record) => {
+  eachRecord(file, file.annotated, [0, records], (bytes, origin, record) => {
     if (record % 1024 === 0) checkpoint();
     const texts = file.annotated.map(({ start, samples }) =>
       bytes.toString('utf8', origin + start, origin + start + samples * Number(file.type[2])),

@@ -3,7 +3,7 @@ import { allocate, sizeOf } from '@bochner/numerics';
 import { arrayFields, isNumericType, type Slicer, slicerOf, unpack, viewOf, wholeField } from '../binary.js';
 import { MILLISECONDS } from '../dates.js';
 import { type Field, tableOfFields } from '../memory-table.js';
-import { LIMITS, readBytes, requireBytes, requireWithin } from '../source.js';
+import { LIMITS, readBytes, readShared, requireBytes, requireWithin } from '../source.js';
 import { type Format, requireColumns } from '../table.js';
 import { type NpyHeader, type NpyPart, readNpyHeader } from './npy-header.js';
 
@@ -126,9 +126,7 @@ export const npy: Format = {
     requireWithin(LIMITS.whole, size);
     const header = readNpyHeader((length) => readBytes(descriptor, 0, length), size);
     const { parts, shape, offset } = header;
-    // Read into an array of doubles, which they then need not leave.
-    const memory = Buffer.from(allocate(Math.ceil((size - offset) / 8)).buffer);
-    const bytes = readBytes(descriptor, offset, size - offset, memory);
+    const bytes = readShared(descriptor, offset, size - offset);
     const isWhole = Boolean(keepsMatrix) && shape[0] > 1 && parts.every((part) => isNumericType(typeOf(part)));
     return tableOfFields(npyFields(header, bytes, undefined, isWhole));
   },

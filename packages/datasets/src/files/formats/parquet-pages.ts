@@ -7,6 +7,7 @@ import { parquetHeader } from 'hyparquet/src/column.js';
 import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { decompressPage, readDataPage } from 'hyparquet/src/datapage.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
+import { uncompressSync } from 'snappy';
 import { unpackInto, viewOf } from '../binary.js';
 import { MILLISECONDS } from '../dates.js';
 import { readBytes } from '../source.js';
@@ -26,6 +27,11 @@ type Encoding = Parameters<typeof readDataPage>[1]['encoding'];
 // None of these writes past the size that the page declares.
 const CODECS: Compressors = {
   ...compressors,
+  // hyparquet's own grows a WebAssembly memory, which `SimdModule` says why to avoid.
+  SNAPPY(packed, size) {
+    check(readVarInt({ view: viewOf(packed), offset: 0 }) === size, 'the size of a page');
+    return uncompressSync(packed, { copyOutputData: true }) as Buffer;
+  },
   GZIP: (packed, size) => gunzipSync(packed, { maxOutputLength: size }),
   BROTLI: (packed, size) => brotliDecompressSync(packed, { maxOutputLength: size }),
   ZSTD: (packed, size) => decompressZstd(packed, new Uint8Array(size)),
@@ -100,8 +106,9 @@ function readValues(
     for (let at = 0; at < count; at++) into[at] = texts ? texts.push(values[at]) - 1 : Number(values[at]);
     return;
   }
+  const { buffer, byteOffset, byteLength } = stored as ArrayBufferView;
   const gain = meaning === 'DATE' ? MILLISECONDS.day : 1;
-  unpackInto(into, 0, viewOf(stored as Uint8Array), { type: WORDS[element.type!], offset: 0, count, gain });
+  unpackInto(into, 0, new Uint8Array(buffer, byteOffset, byteLength), { type: WORDS[element.type!], offset: 0, count, gain });
   // A product would not be exact.
   const ticks = meaning.startsWith('TIMESTAMP') ? TICKS_PER_MILLISECOND[meaning.slice(10)] : 1;
   if (ticks > 1) for (let at = 0; at < count; at++) into[at] /= ticks;

@@ -6,7 +6,7 @@ import { koffi } from './koffi.js';
 export type Depth = 'minor' | 'full';
 
 // Memory that is freed this soon is used again while the processor's cache still holds it.
-const YOUNG_BYTES = Number(process.env.YB ?? 24e6);
+const YOUNG_BYTES = 24e6;
 const SPARE_BYTES = 72e6;
 const SPARE_OF_LARGEST = 1.4;
 // A collection takes as long as the heap is large, and a notebook's heap holds a compiler.
@@ -69,12 +69,13 @@ function collectEverywhere(depth: Depth): void {
 /** Collects garbage if `bytes` more would make too much of it, and fully only if a minor collection leaves too much. */
 function makeRoom(bytes: number): void {
   if (youngBytes === 0 || youngBytes + bytes <= YOUNG_BYTES) return;
-  since.least = Math.min(since.least, Math.max(0, bytesInUse() - youngBytes));
+  const before = bytesInUse();
+  since.least = Math.min(since.least, Math.max(0, before - youngBytes));
   youngBytes = 0;
   const most = since.least + spareBytes + SPARE_OF_LARGEST * Math.max(since.largest, bytes) - bytes;
   collectEverywhere('minor');
   for (const end = performance.now() + LONGEST_WAIT_MS; performance.now() < end;) {
-    if (bytesInUse() <= most) return;
+    if (before <= most || bytesInUse() <= most) return;
     Atomics.wait(NEVER_SET, 0, 0, POLL_MS);
   }
   collectEverywhere('full');
@@ -102,7 +103,8 @@ function count(bytes: number): void {
 let madvise: ((address: Uint8Array, bytes: number, advice: number) => number) | undefined;
 
 // Faulting in 4 kB pages one at a time takes longer than computing a kernel matrix.
-function useHugePages(buffer: SharedArrayBuffer): void {
+export function useHugePages(buffer: ArrayBufferLike): void {
+  if (process.platform !== 'linux' || buffer.byteLength < HUGE_PAGES_FROM_BYTES) return;
   madvise ??= koffi().load(null).func('int madvise(void *, size_t, int)');
   const toBoundary = PAGE_BYTES - Number(koffi().address(new Uint8Array(buffer)) % BigInt(PAGE_BYTES));
   madvise(new Uint8Array(buffer, toBoundary), buffer.byteLength - toBoundary - PAGE_BYTES, MADV_HUGEPAGE);
@@ -111,6 +113,6 @@ function useHugePages(buffer: SharedArrayBuffer): void {
 export function allocateShared(length: number): Float64Array {
   count(8 * length);
   const buffer = new SharedArrayBuffer(8 * length);
-  if (process.platform === 'linux' && buffer.byteLength >= HUGE_PAGES_FROM_BYTES) useHugePages(buffer);
+  useHugePages(buffer);
   return new Float64Array(buffer);
 }

@@ -1,5 +1,7 @@
 // Shares out the rows of a new matrix among threads. Touching new memory takes longer than the little that is done to it.
-import { type Block, runTiles, type Task } from '@bochner/numerics';
+import { isShared } from '../arrays/allocate.js';
+import type { Block } from '../linalg/block.js';
+import { runTiles, type Task } from './parallel.js';
 
 export interface Filling {
   into: Block;
@@ -7,17 +9,17 @@ export interface Filling {
 }
 
 const TILE_VALUES = 2 ** 16;
-const NS_PER_VALUE = 2;
+const NS_PER_VALUE = 1.5;
 
 export function rowsOfTile({ into, rowsPerTile }: Filling, tile: number): [first: number, end: number] {
   return [tile * rowsPerTile, Math.min(into.rows, (tile + 1) * rowsPerTile)];
 }
 
 /** `sources` are the long arrays in `input`. Unless threads share them, one thread does all. */
-export function fillRows<Input>(task: Task<Input & Filling>, input: Input, into: Block, sources: Float64Array[]): void {
+export function fillRows<Input>(task: Task<Input & Filling>, input: Input, into: Block, sources: ArrayBufferView[]): void {
   const rowsPerTile = Math.ceil(TILE_VALUES / (into.columns || 1));
-  const isShared = [into.data, ...sources].every(({ buffer }) => !(buffer instanceof ArrayBuffer));
-  const nanoseconds = isShared ? NS_PER_VALUE * into.data.length : 0;
+  if (into.rows <= rowsPerTile) return task.run({ ...input, into, rowsPerTile }, 0);
+  const nanoseconds = [into.data, ...sources].every(isShared) ? NS_PER_VALUE * into.data.length : 0;
   runTiles(
     task,
     { ...input, into, rowsPerTile },
