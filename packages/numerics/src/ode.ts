@@ -1,3 +1,4 @@
+import { copyInto } from './arrays/allocate.js';
 import { extent } from './arrays/vectors.js';
 import { block, type Block, rowOf, rowsOf, subBlock } from './linalg/block.js';
 import { multiply } from './linalg/operations.js';
@@ -76,15 +77,16 @@ export function solveOde(
   state.set(initial);
   let time = 0;
   let next = 0;
-  const states = block(times.length, kept);
-  while (times[next] === 0) rowOf(states, next++).set(state.subarray(0, kept));
   derivative(0, state, slopes[0]);
   const largest = (values: Float64Array): number => Math.max(...extent(values).map(Math.abs));
   // The largest entry so far, up to 1. A small solution is then as accurate as one of size 1.
   let unit = Math.max(Number.MIN_VALUE, largest(state));
   let step = 0.01 / largest(slopes[0]);
 
-  withProgress(label, (report) => {
+  return withProgress(label, (report) => {
+    // Captured from outside, the result would live as long as the optimiser's memory of this function.
+    const states = block(times.length, kept);
+    while (times[next] === 0) rowOf(states, next++).set(state.subarray(0, kept));
     for (let attempt = 0; next < times.length; attempt++) {
       report(time / end);
       const isLast = step >= end - time;
@@ -115,11 +117,11 @@ export function solveOde(
           });
         }
         time = reached;
-        state.set(trial);
+        copyInto(state, trial);
         slopes[0].set(slopes[6]);
       }
       step *= Number.isNaN(error) ? 0.2 : Math.min(10, Math.max(0.2, 0.9 * error ** -0.2));
     }
+    return states;
   });
-  return states;
 }

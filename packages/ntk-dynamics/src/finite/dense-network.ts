@@ -101,7 +101,7 @@ export class DenseNetwork extends FiniteNetwork {
       layer,
       input: traces[layer].input,
       delta: deltas[layer],
-      narrowDelta: layer === stages.length - 2 ? narrowDelta(stages[layer + 1], traces[layer]) : undefined,
+      narrowDelta: layer === stages.length - 2 ? () => narrowDelta(stages[layer + 1], traces[layer]) : undefined,
       weightScale,
       biasScale,
     }));

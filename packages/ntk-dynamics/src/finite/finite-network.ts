@@ -30,8 +30,8 @@ export type LayerParameters = Readonly<Record<string, NDArray>>;
 export interface GradientFactors {
   layer: number;
   delta: Block;
-  /** A row for each example, with the inner products that its rows of `delta` have when they are put end to end. */
-  narrowDelta?: Block;
+  /** Gives, once, a row for each example with the inner products that its rows of `delta` have when they are put end to end. */
+  narrowDelta?(): Block | undefined;
   input?: Block;
   weightScale: number;
   biasScale: number;

@@ -142,7 +142,7 @@ export function gradientProducts(
 export function averagedFactors(set: GradientFactors[], outputs: number): GradientFactors[] {
   return set.map(({ delta, narrowDelta, weightScale, biasScale, ...rest }) => ({
     ...rest,
-    delta: narrowDelta ?? block(delta.rows / outputs, outputs * delta.columns, delta.data),
+    delta: narrowDelta?.() ?? block(delta.rows / outputs, outputs * delta.columns, delta.data),
     weightScale: weightScale / Math.sqrt(outputs),
     biasScale: biasScale / Math.sqrt(outputs),
   }));

@@ -1,18 +1,5 @@
 // Three ways to follow the outputs through time. Each gives a row of all the outputs for each time.
-import {
-  addScaled,
-  type Block,
-  block,
-  multiply,
-  place,
-  repeatedProduct,
-  rowOf,
-  rowsOf,
-  sharedBlock,
-  solveOde,
-  subBlock,
-  withProgress,
-} from '@bochner/numerics';
+import { addScaled, type Block, block, copyInto, multiply, place, repeatedProduct, rowOf, rowsOf, sharedBlock, solveOde, subBlock, withProgress } from '@bochner/numerics';
 import { blowUpError, gramEigenvalue, hasBlownUp } from '../learning-rate.js';
 import type { Problem } from '../problem.js';
 import type { Modes } from './modes.js';
@@ -84,7 +71,7 @@ export function byIntegration(dynamics: Dynamics): Block {
   return solveOde(
     (_, state, slope) => {
       update(state);
-      if (momentum === undefined) return slope.set(force);
+      if (momentum === undefined) return void copyInto(slope, force);
       addScaled(force, momentum - 1, state.subarray(kept));
       slope.set(state.subarray(kept));
       slope.set(force, kept);

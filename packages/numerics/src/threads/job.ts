@@ -36,6 +36,11 @@ export function createJob({ module, name, input, tiles, standingId }: Omit<Job, 
   };
 }
 
+/** V8 remembers the closures that saw a job's input until its next full collection. Emptied, it keeps no array alive. */
+export function empty(input: object): void {
+  for (const name in input) (input as Record<string, unknown>)[name] = undefined;
+}
+
 export function hasTiles({ state, tiles }: Job): boolean {
   return Atomics.load(state, STOP) === 0 && Atomics.load(state, NEXT) < tiles;
 }

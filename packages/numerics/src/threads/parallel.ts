@@ -2,7 +2,7 @@ import { platform } from '#platform';
 import { isShared } from '../arrays/allocate.js';
 import type { WorkerPool } from '../platform/platform.js';
 import { resetProgress, withProgress } from '../progress.js';
-import { createJob, failureOf, type Job, reopen, stop, takeTiles, tilesDone, waitForTiles } from './job.js';
+import { createJob, empty, failureOf, type Job, reopen, stop, takeTiles, tilesDone, waitForTiles } from './job.js';
 
 /** A function that any thread can find: `module` must export the task as `name`. */
 export interface Task<Input> {
@@ -106,8 +106,7 @@ export function runTiles<Input extends object>(task: Task<Input>, given: Input, 
   const input = { ...given };
   const openJob = (): Job => createJob({ module: task.module, name: task.name, input, tiles });
   dispatch(task, input, workload, tiles > 1 && isWorthThreads(nanoseconds) ? openJob : undefined);
-  // V8 remembers the closures that saw the input until its next full collection. Emptied, it keeps no array alive.
-  for (const name in input) input[name] = undefined as never;
+  empty(input);
 }
 
 /** The range of `length` things that falls to a tile. It starts on a cache line. */

@@ -6,9 +6,9 @@ import { koffi } from './koffi.js';
 export type Depth = 'minor' | 'full';
 
 // Memory that is freed this soon is used again while the processor's cache still holds it.
-const YOUNG_BYTES = 24e6;
-const SPARE_BYTES = 72e6;
-const SPARE_OF_LARGEST = 1.4;
+const YOUNG_BYTES = 22e6;
+const SPARE_BYTES = 48e6;
+const SPARE_OF_LARGEST = 0.3;
 // A collection takes as long as the heap is large, and a notebook's heap holds a compiler.
 const SPARE_OF_HEAP = 3;
 // Other threads do the freeing, which is awaited for this long.
@@ -66,13 +66,13 @@ function collectEverywhere(depth: Depth): void {
   collect(depth);
 }
 
-/** Collects garbage if `bytes` more would make too much of it, and fully only if a minor collection leaves too much. */
-function makeRoom(bytes: number): void {
-  if (youngBytes === 0 || youngBytes + bytes <= YOUNG_BYTES) return;
+/** Collects garbage if enough may have come together, and fully only if a minor collection leaves too much. */
+function makeRoom(): void {
+  if (youngBytes < YOUNG_BYTES) return;
   const before = bytesInUse();
   since.least = Math.min(since.least, Math.max(0, before - youngBytes));
   youngBytes = 0;
-  const most = since.least + spareBytes + SPARE_OF_LARGEST * Math.max(since.largest, bytes) - bytes;
+  const most = since.least + spareBytes + SPARE_OF_LARGEST * since.largest;
   collectEverywhere('minor');
   for (const end = performance.now() + LONGEST_WAIT_MS; performance.now() < end;) {
     if (before <= most || bytesInUse() <= most) return;
@@ -88,13 +88,15 @@ function makeRoom(bytes: number): void {
  * only a full collection can free those.
  */
 export function expectBytes(bytes: number): void {
-  if (bytes < SMALL_BYTES) return;
-  makeRoom(bytes);
+  // A part of a job is covered by the whole.
+  if (bytes < SMALL_BYTES || bytes <= expectedBytes) return;
+  makeRoom();
+  if (expectedBytes === 0) queueMicrotask(() => (expectedBytes = 0));
   expectedBytes = bytes;
 }
 
 function count(bytes: number): void {
-  if (bytes > expectedBytes) makeRoom(bytes);
+  if (bytes > expectedBytes) makeRoom();
   expectedBytes = Math.max(0, expectedBytes - bytes);
   youngBytes += bytes;
   since.largest = Math.max(since.largest, bytes);

@@ -1,6 +1,6 @@
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { watchInterruptFlag } from '../../interrupt.js';
-import { addHolders, hasTiles, type Job, recordFailure, SPIN_MS, takeTiles } from '../../threads/job.js';
+import { addHolders, empty, hasTiles, type Job, recordFailure, SPIN_MS, takeTiles } from '../../threads/job.js';
 import type { Task } from '../../threads/parallel.js';
 import { collect } from './memory.js';
 import type { Request } from './pool.js';
@@ -64,7 +64,7 @@ port.on('message', async ({ job, depth, allocated }: Request) => {
   if (job.standingId !== undefined) {
     release((other, index) => other.standingId === job.standingId || index <= held.length - MOST_HELD);
     held.push(job);
-  }
+  } else empty(job.input as object);
   watch();
   clearTimeout(idle);
   idle = setTimeout(collectIfGrown, IDLE_MS, allocated);
