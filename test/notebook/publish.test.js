@@ -94,6 +94,17 @@ describe('the article', () => {
     expect(said).toContain('warning: the bibliography has no entry lost');
   });
 
+  test('names a technical report, and refuses abbreviations that expand without end', async () => {
+    const cite = (bibtex) => {
+      writeFileSync(join(cwd, 'strings.bib'), `${bibtex}@techreport{a, author = {Yule, G.}, title = s2, year = 1927}`);
+      return typeset([prose('@a')], { bibliography: 'strings.bib' });
+    };
+    const doubling = (count) =>
+      `@string{s0 = "Ab"}${Array.from({ length: count }, (_, k) => `@string{s${k + 1} = s${k} # s${k}}`).join('')}`;
+    expect(words((await cite(doubling(2))).text)).toMatch(/abababab\. Technical report/i);
+    await expect(cite(doubling(28))).rejects.toThrow('expand past the limit');
+  });
+
   test('holds its images, and numbers its figures', async () => {
     const svg = (label) => `<svg xmlns="http://www.w3.org/2000/svg"><text>${label}</text></svg>`;
     mkdirSync(join(cwd, 'my images'));

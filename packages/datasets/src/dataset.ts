@@ -1,4 +1,21 @@
-import { type ArrayInput, classesOf, describe, Examples, is, isList, type Label, NDArray, pickRows, readOptions, requireMemory, type Result, resultOf, toExamples, toNDArray, zeros } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  classesOf,
+  describe,
+  Examples,
+  is,
+  isList,
+  type Label,
+  NDArray,
+  pickRows,
+  readOptions,
+  requireMemory,
+  type Result,
+  resultOf,
+  toExamples,
+  toNDArray,
+  zeros,
+} from '@bochner/numerics';
 
 /** Where a data set comes from, and on what terms. */
 export interface Credit {
@@ -97,9 +114,9 @@ export function classIndices(caller: string, labels: readonly Label[], classes: 
   return indices;
 }
 
-/** A copy of `list`, which must hold one label for each of `count` examples. */
+/** `list` as an array, which must hold one label for each of `count` examples. */
 export function toLabels(name: string, list: ArrayLike<Label>, count: number): Label[] {
-  const labels: Label[] = Array.isArray(list) ? list.slice() : Array.from(list);
+  const labels: Label[] = Array.isArray(list) ? list : Array.from(list);
   if (labels.length !== count)
     throw new RangeError(`${name} must have one entry for each of the ${count} examples, got ${labels.length}.`);
   for (let row = 0; row < count; row++)
@@ -109,7 +126,7 @@ export function toLabels(name: string, list: ArrayLike<Label>, count: number): L
 }
 
 function toClasses(caller: string, given: ArrayLike<Label>): Label[] {
-  const classes = toLabels(`${caller}: classes`, given, given.length);
+  const classes = toLabels(`${caller}: classes`, Array.from(given), given.length);
   if (new Set(classes).size === classes.length) return classes;
   throw new RangeError(`${caller}: the classes must differ from each other, got ${describe(classes)}.`);
 }
@@ -144,7 +161,7 @@ function requireAgreement(caller: string, y: NDArray, labels: readonly Label[], 
   );
 }
 
-/** Checks the parts of a data set against each other, and fills in those that follow from the rest. */
+/** Checks the parts of a data set against each other, and fills in those that follow from the rest. It copies none. */
 export function toDataset(caller: string, parts: DatasetParts): Dataset {
   if (parts?.x === undefined)
     throw new TypeError(`${caller}: expected a data set, { x, labels } or { x, y }, got ${describe(parts)}.`);
@@ -156,8 +173,11 @@ export function toDataset(caller: string, parts: DatasetParts): Dataset {
   return ofFiniteParts(caller, { ...given, x, labels, groups });
 }
 
-/** The same for parts that are ours to keep: an `x` that is finite and has rows, and lists with a label for each. */
-export function ofFiniteParts(caller: string, given: DatasetParts & { x: NDArray; labels?: Label[]; groups?: Label[] }): Dataset {
+/** The same for an `x` that is finite and has rows, and lists with a label for each. */
+export function ofFiniteParts(
+  caller: string,
+  given: DatasetParts & { x: NDArray; labels?: Label[]; groups?: Label[] },
+): Dataset {
   const [{ data, shape }, { labels, groups }] = [given.x, given];
   const [count] = shape;
   const classes = labels && (given.classes ? toClasses(caller, given.classes) : classesOf(distinct(labels)));
@@ -183,7 +203,9 @@ export type DatasetOf<Parts> = Parts extends { labels: ArrayLike<Label> } ? Labe
 
 /** A data set of your own arrays. With `labels`, the targets `y` are their one-hot rows. */
 export function dataset<Parts extends DatasetParts>(parts: Parts): DatasetOf<Parts> {
-  return toDataset('dataset', parts) as DatasetOf<Parts>;
+  const data = toDataset('dataset', parts);
+  const [labels, groups] = [data.labels?.slice(), data.groups?.slice()];
+  return { ...data, x: new Examples(data.x.data, data.x.shape, labels), labels, groups } as DatasetOf<Parts>;
 }
 
 export function pickLabels(list: readonly Label[], indices: ArrayLike<number>): Label[] {

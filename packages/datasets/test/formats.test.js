@@ -301,3 +301,25 @@ test('what is past a limit is refused unread', async () => {
   await expect(readSeries(write('wide.csv', `${'1,'.repeat(1e5)}1\n`))).rejects.toThrow('it has 100001 columns');
   await expect(readSeries(write('line.csv', '1,'.repeat(9e6)))).rejects.toThrow('limit of 16 MB');
 });
+
+test.each([1, 3, 9])('a long WAV file of %i channels is unpacked in parts', async (channels) => {
+  const frames = 300_001;
+  const samples = Int16Array.from({ length: frames * channels }, (_, at) => at * 7919);
+  const header = Buffer.from(`RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x01${'\0'.repeat(13)}\x10\0data\0\0\0\0`, 'latin1');
+  header.writeUInt16LE(channels, 22);
+  header.writeUInt32LE(8000, 24);
+  header.writeUInt16LE(2 * channels, 32);
+  const recording = await readRecording(write('long.wav', Buffer.concat([header, Buffer.from(samples.buffer)])));
+  expect(recording.channels.map(({ values }) => values.length)).toEqual(Array(channels).fill(frames));
+  recording.channels.forEach(({ values }, channel) =>
+    expect(values.findIndex((value, frame) => value !== samples[frame * channels + channel] / 32768)).toBe(-1),
+  );
+});
+
+test('many IDX images of an odd size are unpacked in parts', async () => {
+  const pixels = Uint8Array.from({ length: 7001 * 81 }, (_, at) => (at * 31) % 257);
+  const header = Buffer.from(Uint32Array.of(2051, 7001, 9, 9).buffer).swap32();
+  const { x } = await readTable(write('many.idx', Buffer.concat([header, pixels])));
+  expect(x.shape).toEqual([7001, 9, 9, 1]);
+  expect(x.data.findIndex((value, at) => value !== pixels[at])).toBe(-1);
+});

@@ -90,3 +90,18 @@ test('lines may be longer than a tile', async () => {
   const { x } = await readTable(write('wide.csv', rows(3, line)));
   expect([x.shape, x.get(2, 19_999)]).toEqual([[3, 20_000], 2.200000000000001]);
 });
+
+test('labels that look alike at both ends stay apart', async () => {
+  const spellings = ['abc', 'axc', '"abc"', ' ayc', '"a""c"', 'abc'];
+  const read = ['abc', 'axc', 'abc', 'ayc', 'a"c', 'abc'];
+  const which = (row) => (row * row + (row >> 2)) % spellings.length;
+  const path = write('alike.csv', `x,kind\n${rows(3000, (row) => `${row / 8},${spellings[which(row)]}`)}`);
+  const { labels } = await readTable(path, { target: 'kind' });
+  expect(new Set(labels).size).toBe(4);
+  expect(firstDifference(labels, (row) => read[which(row)])).toBe(-1);
+});
+
+test.each([0, 4095, 4096, 9000])('a code for a missing value is noticed in row %i', async (place) => {
+  const path = write('coded.csv', `level\n${rows(9001, (row) => (row === place ? -999 : row % 97 ? row / 8 : 'NaN'))}`);
+  expect((await readSeries(path)).warnings.join()).toContain('holds -999');
+});

@@ -149,3 +149,13 @@ test('a flow is scored at its last time, and a training run by its network', () 
   const run = trainNetwork(initialize(net, { inputShape: [1], width: 4 }), train, { steps: 2 });
   expect(score(held, run)).toEqual(score(held, run.network));
 });
+
+test('a model may write the predictions of every split into one array', () => {
+  const x = Array.from({ length: 20 }, (_, row) => row);
+  const [values, labels] = [new Float64Array(4), []];
+  const copying = (into) => () => (inputs) => Object.assign(into, inputs.data);
+  const { heldOut } = crossValidate({ x, y: x }, copying(values));
+  expect([...heldOut.mean.data]).toEqual([...heldOut.rows]);
+  const bits = x.map((row) => row % 2);
+  expect(crossValidate({ x: bits, labels: bits }, copying(labels), { method: 'random' }).accuracy).toBe(1);
+});

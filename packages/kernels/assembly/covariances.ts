@@ -2,7 +2,8 @@ import { multiplyAdd } from '../../numerics/assembly/shared/arithmetic';
 
 export { erf, modestErf } from './activations/erf';
 export { erfMixture } from './activations/erf-mixture';
-export { exponentials } from './activations/exponentials';
+export { exponential } from './activations/exponential';
+export { sinusoid } from './activations/sinusoid';
 export { gelu } from './activations/gelu';
 export { hermite } from './activations/hermite';
 export { relu } from './activations/relu';

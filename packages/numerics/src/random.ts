@@ -9,7 +9,9 @@ import { SimdModule } from './simd.js';
 const CHUNK = 2048;
 const MAX_COUNT = 2 ** 31 - 1;
 
-const simd = new SimdModule<Record<'uniforms' | 'normals', (state: number, values: number, count: number) => void>>(binaries);
+const simd = new SimdModule<Record<'uniforms' | 'normals', (state: number, values: number, count: number) => void>>(
+  binaries,
+);
 let scratch: { state: Int32Array; chunk: Float64Array } | undefined;
 
 function requireCount(caller: string, count: number): void {

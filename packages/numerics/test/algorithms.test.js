@@ -112,3 +112,17 @@ test('a solution that blows up is an error', () => {
     'blows up or is too stiff at time 1.000',
   );
 });
+
+test('many uniform numbers, and a permutation, take the stream as single ones do', () => {
+  const [together, singly] = [random(4), random(4)];
+  for (const count of [0, 1, 2048, 5003]) {
+    expect([...together.uniforms(count)]).toEqual(Array.from({ length: count }, () => singly.uniform()));
+    const order = [];
+    for (let i = 0; i < count; i++) {
+      const place = Math.floor(singly.uniform() * (i + 1));
+      order[i] = order[place];
+      order[place] = i;
+    }
+    expect([...together.permutation(count)]).toEqual(order);
+  }
+});

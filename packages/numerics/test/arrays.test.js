@@ -1,4 +1,15 @@
-import { is, ndarray, readOptions, toExamples } from '@bochner/numerics';
+import {
+  allocate,
+  copyInto,
+  copyOf,
+  is,
+  ndarray,
+  pickRows,
+  random,
+  readOptions,
+  tabulate,
+  toExamples,
+} from '@bochner/numerics';
 import { Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
 
@@ -60,4 +71,28 @@ test('options get their defaults, and wrong or unknown ones are refused', () => 
     "unknown option 'levle'. The options are level, order",
   );
   expect(() => readOptions('f', {}, rules)).toThrow('order must be');
+});
+
+test('a long copy lands where it should, also within one array', () => {
+  const ramp = copyOf(tabulate(9001, (index) => index));
+  const target = copyInto(allocate(9005), ramp, 3);
+  expect([...target]).toEqual([0, 0, 0, ...ramp, 0]);
+  expect(() => copyInto(target, ramp, 5)).toThrow(RangeError);
+  expect([...copyInto(target, target.subarray(3, 9004), 4)]).toEqual([0, 0, 0, 0, ...ramp]);
+});
+
+test.each([1, 7, 301])('rows of %i are picked in runs, repeats and any order', (columns) => {
+  const rows = Math.ceil(3e5 / columns);
+  const whole = ndarray(
+    tabulate(rows * columns, (index) => index),
+    [rows, columns],
+  );
+  const source = random(columns);
+  const indices = [0];
+  while (indices.length < rows)
+    indices.push(source.uniform() < 0.97 ? (indices.at(-1) + 1) % rows : Math.floor(rows * source.uniform()));
+  const { data } = pickRows(whole, indices);
+  expect(data.findIndex((value, at) => value !== indices[Math.floor(at / columns)] * columns + (at % columns))).toBe(
+    -1,
+  );
 });

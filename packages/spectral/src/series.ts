@@ -1,4 +1,13 @@
-import { type ArrayInput, copyOf, extent, is, readOptions, type Result, sumOfSquares, toVector } from '@bochner/numerics';
+import {
+  type ArrayInput,
+  copyOf,
+  extent,
+  is,
+  readOptions,
+  type Result,
+  sumOfSquares,
+  toVector,
+} from '@bochner/numerics';
 
 /** The units of a series, from which those of frequency, period and power follow. */
 export interface Units {

@@ -2,6 +2,7 @@ import {
   describe,
   type Label,
   type NDArray,
+  ndarray,
   pickRows,
   type Result,
   resultOf,
@@ -35,6 +36,12 @@ function joined(parts: Label[][]): Label[] {
   const whole: Label[] = [];
   for (const part of parts) for (let row = 0; row < part.length; row++) whole.push(part[row]);
   return whole;
+}
+
+/** A model may write each split's predictions into the same array. */
+function copyOfPredictions({ labels, probabilities, mean, std }: Predictions): Predictions {
+  const copy = (array?: NDArray): NDArray | undefined => array && ndarray(array);
+  return { labels: labels?.slice(), probabilities: copy(probabilities), mean: copy(mean), std: copy(std) };
 }
 
 function stacked(parts: (NDArray | undefined)[]): NDArray | undefined {
@@ -84,7 +91,7 @@ export function crossValidate<Parts extends DatasetParts>(
       for (const warning of (model as Partial<Result>).warnings ?? []) ofModels.add(warning);
       const { data: scored, predictions } = predictionsOf('crossValidate', test, model);
       const fold = { ...measuresOf(scored, predictions), groups: test.groups && [...distinct(test.groups)] };
-      return { rows: rows.test, predictions, fold };
+      return { rows: rows.test, predictions: copyOfPredictions(predictions), fold };
     }),
   );
   const all = results.map(({ predictions }) => predictions);

@@ -1,4 +1,23 @@
-import { allocate, type ArrayInput, blockOf, describe, dot, Examples, type Filling, fillRows, is, type NDArray, readOptions, type Result, resultOf, rowOf, rowsOfTile, sumOfSquares, type Task, toExamples } from '@bochner/numerics';
+import {
+  allocate,
+  type ArrayInput,
+  blockOf,
+  describe,
+  dot,
+  Examples,
+  type Filling,
+  fillRows,
+  is,
+  type NDArray,
+  readOptions,
+  type Result,
+  resultOf,
+  rowOf,
+  rowsOfTile,
+  sumOfSquares,
+  type Task,
+  toExamples,
+} from '@bochner/numerics';
 
 /**
  * 'standard' gives each column mean 0 and variance 1, and 'range' puts it from 0 to 1. 'sphere' is 'standard', and

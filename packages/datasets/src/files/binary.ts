@@ -2,6 +2,7 @@
 import { allocate, block, copyInto, type Filling, fillRows, rowsOfTile, sizeOf, type Task } from '@bochner/numerics';
 import type { Field } from './memory-table.js';
 import { widenInto } from './simd-values.js';
+import { requireBytes } from './source.js';
 import { requireColumns } from './table.js';
 
 /** Where values lie. `type` is as in NumPy, such as '<i2' or '>f8'. `stride` is in bytes, and defaults to a value's size. */
@@ -60,6 +61,11 @@ export function unpackInto(into: Float64Array, to: number, bytes: Uint8Array, pa
   // −0 is the one shift that changes no number.
   const { type, offset, count, stride = Number(type[2]), gain = 1, shift = -0 } = packed;
   if (widenInto(into, to, bytes, { type, offset, count, stride, gain, shift })) return;
+  if (type === '<f8' && stride === 8 && gain === 1 && Object.is(shift, -0)) {
+    const target = new Uint8Array(into.buffer, into.byteOffset + 8 * to, 8 * count);
+    requireBytes(bytes.length, offset + 8 * count, 'its values');
+    return target.set(bytes.subarray(offset, offset + 8 * count));
+  }
   const [view, end] = [viewOf(bytes), to + count];
   // A call through `get` costs several times the rest, so the commonest types have loops of their own.
   if (type === '<f8')

@@ -1,5 +1,18 @@
 // The columns of a table as the variables of a data set: quantities or categories.
-import { allocate, blockOf, type Filling, fillRows, type Label, type NDArray, requireMemory, rowsOfTile, sizeOf, sumOfSquares, type Task, zeros } from '@bochner/numerics';
+import {
+  allocate,
+  blockOf,
+  type Filling,
+  fillRows,
+  type Label,
+  type NDArray,
+  requireMemory,
+  rowsOfTile,
+  sizeOf,
+  sumOfSquares,
+  type Task,
+  zeros,
+} from '@bochner/numerics';
 import { categoriesOf } from './categories.js';
 import { type CellOptions, readColumns } from './columns.js';
 import { markMissing } from './missing-codes.js';

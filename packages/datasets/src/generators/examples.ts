@@ -1,6 +1,6 @@
 // Small made-up problems whose answer is known.
 import { describe, is, linspace, NDArray, random, readOptions, zeros } from '@bochner/numerics';
-import { dataset, type Dataset, type LabeledDataset, ofFiniteParts, toDataset } from '../dataset.js';
+import { type Dataset, type LabeledDataset, ofFiniteParts, toDataset } from '../dataset.js';
 import { isScale } from './processes.js';
 
 const isSize = is.integer(2, 1e7);
@@ -87,5 +87,5 @@ export function moons(options: { size?: number; noiseStd?: number; seed?: number
     x.data[2 * row] = label + (1 - 2 * label) * Math.cos(angle) + noiseStd * source.normal();
     x.data[2 * row + 1] = label / 2 + (1 - 2 * label) * Math.sin(angle) + noiseStd * source.normal();
   }
-  return dataset({ x, labels, classes: [0, 1] });
+  return ofFiniteParts('moons', { x, labels, classes: [0, 1] }) as LabeledDataset;
 }

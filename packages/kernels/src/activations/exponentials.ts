@@ -19,7 +19,8 @@ function sinusoid({ a, b, c }: { a: number; b: number; c: number }): Activation 
       if (b * b * extent(variances)[1] > LARGEST_PHASE_VARIANCE)
         throw new RangeError('The inputs of a sinusoid are so large that rounding loses their phase. Scale them down.');
       const parameters = [(scale * a * a) / 2, b * b, (scale * a * a * Math.cos(2 * c)) / 2];
-      return closedForm('exponentials', parameters, variances, (q) => (-b * b * q) / 2);
+      const exponent = (q: number): number => (-b * b * q) / 2;
+      return closedForm('sinusoid', parameters, variances, exponent, (q) => Math.exp(exponent(q)));
     },
   };
 }
@@ -30,7 +31,7 @@ function exponential({ a, b }: { a: number; b: number }): Activation {
     at: (x) => a * Math.exp(b * x),
     slopeAt: (x) => a * b * Math.exp(b * x),
     expectations: (variances, scale) =>
-      closedForm('exponentials', [scale * a * a, b * b, 0], variances, (q) => (b * b * q) / 2),
+      closedForm('exponential', [scale * a * a, b * b], variances, (q) => (b * b * q) / 2),
   };
 }
 

@@ -72,7 +72,8 @@ export function priorMeans(priorMean: PriorMean, x: Examples, outputs: number): 
   if (typeof priorMean === 'function')
     for (let row = 0; row < means.rows; row++) means.data.set(priorMean(rowOf(inputs, row)), row * outputs);
   else if (priorMean.some(Boolean))
-    for (let at = 0; at < means.data.length;) for (let output = 0; output < outputs;) means.data[at++] = priorMean[output++];
+    for (let at = 0; at < means.data.length;)
+      for (let output = 0; output < outputs;) means.data[at++] = priorMean[output++];
   return means;
 }
 

@@ -63,7 +63,7 @@ export class DenseNetwork extends FiniteNetwork {
     const stages = this.stages();
     const span = isOnlyPass ? inInputSpan(stages[0], blockOf(x), trained) : undefined;
     if (span) stages[0] = span.stage;
-    const traces = createTraces(stages, span?.inputs ?? blockOf(isReused ? sharedArray(x) : x));
+    const traces = createTraces(stages, span?.inputs ?? blockOf(isReused ? sharedArray(x) : x), trained > 0);
     const deltas = createDeltas(stages, trained);
     const forward = forwardPass(stages, traces);
     const factors = allocateShared(2);
@@ -92,7 +92,7 @@ export class DenseNetwork extends FiniteNetwork {
     const rows = x.shape[0] * outputs;
     const units = sum(Float64Array.from(stages, ({ bias }) => bias.length));
     requireMemory(`Differentiating ${outputs} outputs at ${x.shape[0]} inputs`, rows * units, 'Use fewer inputs.');
-    const traces = createTraces(stages, blockOf(x));
+    const traces = createTraces(stages, blockOf(x), true);
     forwardPass(stages, traces)();
     const deltas = createDeltas(stages, rows);
     for (let row = 0; row < rows; row++) deltas[deltas.length - 1].data[row * outputs + (row % outputs)] = 1;
@@ -112,7 +112,7 @@ export class DenseNetwork extends FiniteNetwork {
     if (last.type !== 'dense') return super.features(x);
     const hidden = this.stages().slice(0, -1);
     return readoutFeatures(
-      hidden.length > 0 ? forwardPass(hidden, createTraces(hidden, blockOf(x)))() : blockOf(x),
+      hidden.length > 0 ? forwardPass(hidden, createTraces(hidden, blockOf(x), false))() : blockOf(x),
       last,
     );
   }

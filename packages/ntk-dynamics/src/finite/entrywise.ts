@@ -3,7 +3,7 @@ import { type activationOf, activationRoom, applyActivation } from '@bochner/ker
 import { type Block, block, checkpoint, place, subBlock } from '@bochner/numerics';
 
 /** Replaces `values` by their activations, and writes the derivatives to `slopes`. */
-export function activate(activation: ReturnType<typeof activationOf>, values: Block, slopes: Block): void {
+export function activate(activation: ReturnType<typeof activationOf>, values: Block, slopes?: Block): void {
   const [ownValues, ownSlopes] = activationRoom();
   const width = Math.min(values.columns, ownValues.length);
   const height = Math.floor(ownValues.length / width);
@@ -15,7 +15,7 @@ export function activate(activation: ReturnType<typeof activationOf>, values: Bl
       const own = place(part, block(rows, columns, ownValues.subarray(0, rows * columns)));
       applyActivation(activation, own.data, ownSlopes);
       place(own, part);
-      place(block(rows, columns, ownSlopes), subBlock(slopes, top, left, height, width));
+      if (slopes) place(block(rows, columns, ownSlopes), subBlock(slopes, top, left, height, width));
     }
   }
 }

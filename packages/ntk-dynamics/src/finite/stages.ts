@@ -53,12 +53,18 @@ function onesOf(rows: number): Block {
   return block(rows, 1, ones);
 }
 
-export function createTraces(stages: readonly Stage[], inputs: Block): Trace[] {
+/** Each row of into ← scale · row + keep · itself. */
+export function spreadRow(into: Block, row: Float64Array, scale: number, keep: number): void {
+  multiply(onesOf(into.rows), block(1, into.columns, row), { into, scale, keep });
+}
+
+/** Only a backward pass needs the slopes. */
+export function createTraces(stages: readonly Stage[], inputs: Block, hasSlopes: boolean): Trace[] {
   let previous = { ...inputs, data: share(inputs.data) };
   return stages.map(({ weights, activation }) => {
     const input = previous;
     previous = sharedBlock(inputs.rows, weights.columns);
-    return { input, output: previous, slopes: allocateShared(activation ? previous.data.length : 0) };
+    return { input, output: previous, slopes: allocateShared(activation && hasSlopes ? previous.data.length : 0) };
   });
 }
 
@@ -69,9 +75,10 @@ function forwardPart(step: ForwardStep, [top, rows]: Range, [first, count]: Rang
   const own = (whole: Block): Block => subBlock(whole, top, first, rows, count);
   const into = own(output);
   if (offset) place(own(offset), into);
-  multiply(onesOf(rows), block(1, count, bias.subarray(first)), { into, scale: biasScale, keep: offset ? 1 : 0 });
+  spreadRow(into, bias.subarray(first), biasScale, offset ? 1 : 0);
   multiply(rowsOf(input, top, rows), rowsOf(weights, first, count, true), { into, scale: weightScale, keep: 1 });
-  if (activation) activate(activationOf(activation), into, own({ ...output, data: slopes }));
+  if (activation)
+    activate(activationOf(activation), into, slopes.length > 0 ? own({ ...output, data: slopes }) : undefined);
 }
 
 export const forwardTask: Task<Division<ForwardStep>> = {

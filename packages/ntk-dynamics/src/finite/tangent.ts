@@ -1,6 +1,33 @@
-import { addScaled, allocate, block, type Block, dot, type Examples, multiply, rowOf, rowsOf } from '@bochner/numerics';
+import { allocate, type Block, block, type Examples, multiply, rowsOf } from '@bochner/numerics';
 import type { FiniteNetwork, GradientFactors } from './finite-network.js';
-import { addOuterProducts } from './stages.js';
+import { addOuterProducts, spreadRow } from './stages.js';
+
+/** Adds to each entry of `change` the inner product of its row of `delta` with its example's row of `units`. */
+function addInnerProducts(
+  change: Float64Array,
+  { data: delta, columns }: Block,
+  units: Float64Array,
+  outputs: number,
+): void {
+  for (let row = 0, at = 0; row < change.length; row++) {
+    let from = Math.floor(row / outputs) * columns;
+    let total = 0;
+    const end = at + columns;
+    for (; at + 1 < end; at += 2, from += 2) total += delta[at] * units[from] + delta[at + 1] * units[from + 1];
+    change[row] += at < end ? total + delta[at++] * units[from] : total;
+  }
+}
+
+/** Sets each example's row of `units` to the sum of its rows of `delta`, weighted by their `slopes`. */
+function weighRows(units: Float64Array, { data: delta, columns }: Block, slopes: Float64Array, outputs: number): void {
+  for (let row = 0, at = 0; row < slopes.length; row++) {
+    const slope = slopes[row];
+    const end = at + columns;
+    let to = Math.floor(row / outputs) * columns;
+    if (row % outputs === 0) while (at < end) units[to++] = slope * delta[at++];
+    else while (at < end) units[to++] += slope * delta[at++];
+  }
+}
 
 /** The Jacobian J of a network's outputs at some inputs, as its two products. */
 export class Tangent {
@@ -22,12 +49,10 @@ export class Tangent {
   push(move: Float64Array[]): Float64Array {
     const change = allocate(this.#parts[0].delta.rows);
     for (const { input, delta, weightScale, biasScale, first, units } of this.#parts) {
-      const shift = move[input ? first + 1 : first].map((value) => biasScale * value);
-      for (let row = 0; row < units.rows; row++) rowOf(units, row).set(shift);
+      spreadRow(units, move[input ? first + 1 : first], biasScale, 0);
       if (input)
         multiply(input, block(input.columns, delta.columns, move[first]), { into: units, scale: weightScale, keep: 1 });
-      for (let row = 0; row < delta.rows; row++)
-        change[row] += dot(rowOf(delta, row), rowOf(units, Math.floor(row / this.#outputs)));
+      addInnerProducts(change, delta, units.data, this.#outputs);
     }
     return change;
   }
@@ -35,10 +60,7 @@ export class Tangent {
   /** into ← keep · into + scale · Jᵀ slopes, where `slopes` may cover only the first examples. */
   pull(slopes: Float64Array, into: Float64Array[], scale: number, keep: number): void {
     for (const part of this.#parts) {
-      part.units.data.fill(0);
-      slopes.forEach((slope, row) =>
-        addScaled(rowOf(part.units, Math.floor(row / this.#outputs)), slope, rowOf(part.delta, row)),
-      );
+      weighRows(part.units.data, part.delta, slopes, this.#outputs);
       const delta = rowsOf(part.units, 0, slopes.length / this.#outputs);
       addOuterProducts({ ...part, delta }, into.slice(part.first), scale, keep);
     }

@@ -1,13 +1,13 @@
 import {
-  addScaled,
   type ArrayInput,
-  block,
   type Block,
+  block,
   blockOf,
   cholesky,
   copyBlock,
   is,
   linspace,
+  longAddScaled,
   multiply,
   readOptions,
   solveOde,
@@ -50,7 +50,7 @@ export function followFlow(
       const matrix =
         typeof preconditioner === 'function' ? readPreconditioner(preconditioner(state.slice()), length) : fixed;
       const plain = gradient(state);
-      addScaled(slope.fill(0), -1, matrix ? multiply(matrix, block(length, 1, plain)).data : plain);
+      longAddScaled(slope.fill(0), -1, matrix ? multiply(matrix, block(length, 1, plain)).data : plain);
     },
     start,
     { times, label: 'Gradient flow' },

@@ -26,7 +26,7 @@ export function ntkRecursion(network: FiniteNetwork, x: Point, z: Point = x): ND
   );
   const size = sizeOf(network.inputShape);
   const [left, right] = [x, z].map((point) => {
-    const traces = createTraces(stages, block(1, size, pointOf(point, size)));
+    const traces = createTraces(stages, block(1, size, pointOf(point, size)), true);
     forwardPass(stages, traces)();
     return traces;
   });

@@ -1,5 +1,19 @@
 // Three ways to follow the outputs through time. Each gives a row of all the outputs for each time.
-import { addScaled, type Block, block, copyInto, multiply, place, repeatedProduct, rowOf, rowsOf, sharedBlock, solveOde, subBlock, withProgress } from '@bochner/numerics';
+import {
+  addScaled,
+  type Block,
+  block,
+  copyInto,
+  multiply,
+  place,
+  repeatedProduct,
+  rowOf,
+  rowsOf,
+  sharedBlock,
+  solveOde,
+  subBlock,
+  withProgress,
+} from '@bochner/numerics';
 import { blowUpError, gramEigenvalue, hasBlownUp } from '../learning-rate.js';
 import type { Problem } from '../problem.js';
 import type { Modes } from './modes.js';

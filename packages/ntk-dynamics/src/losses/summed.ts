@@ -1,6 +1,6 @@
 import type { Loss } from './loss.js';
 
-export type Formula = (output: number, target: number) => number;
+type Formula = (output: number, target: number) => number;
 
 /** Evaluates a loss that is a sum over single outputs. */
 export function summed(value: Formula, slope: Formula): Loss['evaluate'] {

@@ -16,7 +16,8 @@ function overwriteLine(line: string): void {
   if (isMainThread && process.stderr.isTTY) process.stderr.write(ERASE_LINE + line);
 }
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array): Buffer => Buffer.from(buffer, byteOffset, byteLength);
+const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array): Buffer =>
+  Buffer.from(buffer, byteOffset, byteLength);
 
 export const platform: Platform = {
   threads,

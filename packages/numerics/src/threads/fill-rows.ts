@@ -16,7 +16,12 @@ export function rowsOfTile({ into, rowsPerTile }: Filling, tile: number): [first
 }
 
 /** `sources` are the long arrays in `input`. Unless threads share them, one thread does all. */
-export function fillRows<Input>(task: Task<Input & Filling>, input: Input, into: Block, sources: ArrayBufferView[]): void {
+export function fillRows<Input>(
+  task: Task<Input & Filling>,
+  input: Input,
+  into: Block,
+  sources: ArrayBufferView[],
+): void {
   const rowsPerTile = Math.ceil(TILE_VALUES / (into.columns || 1));
   if (into.rows <= rowsPerTile) return task.run({ ...input, into, rowsPerTile }, 0);
   const nanoseconds = [into.data, ...sources].every(isShared) ? NS_PER_VALUE * into.data.length : 0;

@@ -1,4 +1,5 @@
 import {
+  allocate,
   checkpoint,
   copyOf,
   extent,
@@ -131,7 +132,7 @@ export function epochs(data: SeriesInput | readonly SeriesInput[], options: Epoc
   }
   const lengths = sources.map((source) => Math.floor(duration * source.fs + SLACK));
   requireMemory(`epochs: ${count} epochs`, count * sum(copyOf(lengths)), 'Use less overlap, or fewer channels.');
-  const stores = lengths.map((length) => new Float64Array(count * length));
+  const stores = lengths.map((length) => allocate(count * length));
 
   const [starts, leftOut]: [number[], Epochs['leftOut']] = [[], []];
   const series = sources.map((): Series[] => []);

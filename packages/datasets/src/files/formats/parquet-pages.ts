@@ -81,6 +81,12 @@ function readRuns(given: Uint8Array, width: number, count: number): Int32Array {
   return numbers;
 }
 
+/** Whether they start with one run of `count` ones, as the levels of a page without gaps do. */
+function isAllOnes(runs: Uint8Array, count: number): boolean {
+  const reader = { view: viewOf(runs), offset: 0 };
+  return runs.length > 0 && readVarInt(reader) === 2 * count && runs[reader.offset] === 1;
+}
+
 /** Fills `into` with values that are not in a dictionary: as numbers, or else as their places among `texts`. */
 function readValues(
   bytes: Uint8Array,
@@ -108,7 +114,12 @@ function readValues(
   }
   const { buffer, byteOffset, byteLength } = stored as ArrayBufferView;
   const gain = meaning === 'DATE' ? MILLISECONDS.day : 1;
-  unpackInto(into, 0, new Uint8Array(buffer, byteOffset, byteLength), { type: WORDS[element.type!], offset: 0, count, gain });
+  unpackInto(into, 0, new Uint8Array(buffer, byteOffset, byteLength), {
+    type: WORDS[element.type!],
+    offset: 0,
+    count,
+    gain,
+  });
   // A product would not be exact.
   const ticks = meaning.startsWith('TIMESTAMP') ? TICKS_PER_MILLISECOND[meaning.slice(10)] : 1;
   if (ticks > 1) for (let at = 0; at < count; at++) into[at] /= ticks;
@@ -162,8 +173,9 @@ export function readChunk(
     let [isPresent, present]: [Int32Array | undefined, number] = [undefined, count];
     if (element.repetition_type === 'OPTIONAL') {
       const end = second ? 0 : 4 + viewOf(page).getUint32(0, true);
-      isPresent = readRuns(second ? body.subarray(0, open) : page.subarray(4, end), 1, count);
-      if (isPresent.includes(0)) present = isPresent.reduce((total, flag) => total + flag, 0);
+      const levels = second ? body.subarray(0, open) : page.subarray(4, end);
+      isPresent = isAllOnes(levels, count) ? undefined : readRuns(levels, 1, count);
+      present = isPresent?.reduce((total, flag) => total + flag, 0) ?? count;
       page = page.subarray(end);
     }
     const fits = row + count <= into.length;

@@ -31,7 +31,9 @@ export function split(lines: readonly string[], separator: string): string[][] {
   if (separator === ' ')
     return lines.map((line) => (line.match(SPACED_FIELD) ?? []).map((cell) => cell.replaceAll('"', '')));
   if (!lines.some((line) => line.includes('"')))
-    return lines.map((line) => line.split(separator).map((cell) => cell.trim()));
+    return lines.map((line) =>
+      /\s/.test(line) ? line.split(separator).map((cell) => cell.trim()) : line.split(separator),
+    );
   const text = lines.join('\n').replace(new RegExp(`(^|[${separator}]) +"`, 'gm'), '$1"');
   // Loaded on first use, since most files have no quotes.
   const Papa: typeof import('papaparse') = load('papaparse');

@@ -39,7 +39,7 @@ export function readText(file: TextFile, from: number, to: number): Buffer {
 }
 
 export function linesOf(bytes: Buffer): string[] {
-  return textOf(bytes).split(/\r?\n/);
+  return textOf(bytes).replaceAll('\r\n', '\n').split('\n');
 }
 
 export const countLines: Task<Tiles & { file: TextFile; from: number }> = {

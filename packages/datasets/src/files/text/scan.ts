@@ -7,6 +7,7 @@ import type { Request } from '../table.js';
 import { MAX_EXPONENT, powersOfTen, simd } from './assembly.js';
 import { isComment, isIgnored, split } from './fields.js';
 import { NEWLINE, readTextWith, type TextFile, type Tiles } from './lines.js';
+import { RecentCells } from './recent-cells.js';
 
 /** What a line turned out to be. 'continued' is the rest of a row with a line end in quotes. */
 export const LINE = { data: 0, empty: 1, comment: 2, continued: 3, short: 4, long: 5, strayQuote: 6, openQuote: 7 };
@@ -132,6 +133,11 @@ function scanRange(scan: Scan, from: number, first: number, tile: number): void 
     [words[record + WAY], words[record + RESULTS]] = [reader.way, numbers.byteOffset];
     return reader;
   });
+  const labels = wanted.map(([request, other]) =>
+    other === undefined && requests[request]?.as === 'text'
+      ? { recent: new RecentCells(bytes), places: scan.results[request].subarray(first) }
+      : undefined,
+  );
 
   const textAt = textReader(text);
   const { functions } = simd;
@@ -149,8 +155,17 @@ function scanRange(scan: Scan, from: number, first: number, tile: number): void 
     at = functions.scan(at, line, list.byteOffset, list.byteOffset + 16 * LISTED_CELLS);
     line = functions.line.value;
     for (let word = list.byteOffset / 4, last = functions.listEnd.value / 4; word < last; word += 4) {
+      const field = words[word] >> 1;
+      const hasQuotes = words[word] & 1;
+      const own = hasQuotes ? undefined : labels[field];
+      const known = own?.recent.get(words[word + 2], words[word + 3]);
+      if (known !== undefined) {
+        own!.places[words[word + 1]] = known;
+        continue;
+      }
       const cell = textAt(words[word + 2], words[word + 3]).trim();
-      readers[words[word] >> 1].read(words[word] & 1 ? cell.replaceAll('""', '"') : cell, words[word + 1]);
+      readers[field].read(hasQuotes ? cell.replaceAll('""', '"') : cell, words[word + 1]);
+      own?.recent.set(words[word + 2], words[word + 3], own.places[words[word + 1]]);
     }
   }
   for (const reader of readers) reader.flush(count);

@@ -27,8 +27,25 @@ export interface Work {
   URL?: string;
 }
 
+const MAX_EXPANDED = 50e6;
+
+/** Abbreviations may be made of others, so that a few lines would expand without end. */
+function requireModestAbbreviations(text: string): void {
+  const lengths = new Map<string, number>();
+  let total = 0;
+  for (const entry of text.toLowerCase().split(/(?=@\w{1,30}\s{0,30}[{(])/)) {
+    let length = entry.length;
+    for (const [, used] of entry.matchAll(/[=#]\s*([^\s=#,"{}()]+)/g)) length += lengths.get(used) ?? 0;
+    const [, defined] = /^@string\s*[{(]\s*([^\s=]+)/.exec(entry) ?? [];
+    if (defined) lengths.set(defined, length);
+    if ((total += length) > MAX_EXPANDED)
+      throw new Error(`its @string abbreviations expand past the limit of ${MAX_EXPANDED / 1e6} million characters`);
+  }
+}
+
 export function parseBibtex(name: string, text: string): Work[] {
   try {
+    requireModestAbbreviations(text);
     const options = { forceType: '@biblatex/text', generateGraph: false };
     // The parser would take an address in a comment for an entry.
     return /@\w+\s*[{(]/.test(text) ? (plugins.input.chain(text.replace(/^[ \t]*%.*/gm, ''), options) as Work[]) : [];
@@ -40,7 +57,7 @@ export function parseBibtex(name: string, text: string): Work[] {
 const GENRES = new Map<unknown, string>([
   ['phdthesis', 'PhD thesis'],
   ['mathesis', "Master's thesis"],
-  ['techreport', 'Technical log'],
+  ['techreport', 'Technical report'],
 ]);
 
 // CSL marks emphasis and protected capitals with tags.

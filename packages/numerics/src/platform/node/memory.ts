@@ -7,7 +7,7 @@ export type Depth = 'minor' | 'full';
 
 // Memory that is freed this soon is used again while the processor's cache still holds it.
 const YOUNG_BYTES = 22e6;
-const SPARE_BYTES = 48e6;
+const SPARE_BYTES = 72e6;
 const SPARE_OF_LARGEST = 0.3;
 // A collection takes as long as the heap is large, and a notebook's heap holds a compiler.
 const SPARE_OF_HEAP = 3;
@@ -71,13 +71,15 @@ function makeRoom(): void {
   if (youngBytes < YOUNG_BYTES) return;
   const before = bytesInUse();
   since.least = Math.min(since.least, Math.max(0, before - youngBytes));
-  youngBytes = 0;
   const most = since.least + spareBytes + SPARE_OF_LARGEST * since.largest;
+  // What a large job has left is worth waiting for, so that the next does not come on top of it.
+  const wanted = youngBytes > 2 * YOUNG_BYTES ? Math.min(most, before - youngBytes / 2) : most;
+  youngBytes = 0;
   collectEverywhere('minor');
-  for (const end = performance.now() + LONGEST_WAIT_MS; performance.now() < end;) {
-    if (before <= most || bytesInUse() <= most) return;
+  let inUse = before;
+  for (const end = performance.now() + LONGEST_WAIT_MS; inUse > wanted && performance.now() < end; inUse = bytesInUse())
     Atomics.wait(NEVER_SET, 0, 0, POLL_MS);
-  }
+  if (inUse <= most) return;
   collectEverywhere('full');
   Object.assign(since, { least: Infinity, largest: 0 });
   spareBytes = Math.max(SPARE_BYTES, SPARE_OF_HEAP * getHeapStatistics().used_heap_size);
