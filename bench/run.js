@@ -22,6 +22,8 @@ const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 const json = (command, args, env) =>
   JSON.parse(execFileSync(command, args, { stdio: ['ignore', 'pipe', 'inherit'], env: { ...process.env, ...env } }));
 
+const middleOf = (sorted) => sorted[(sorted.length - 1) >> 1];
+
 /** 1.3 times the inputs and the results, and 200 MB. */
 function memoryLimit(name, shapes) {
   const numbers = Object.values(shapes).reduce((total, shape) => total + sizeOf(shape), CASES[name].results ?? 0);
@@ -43,6 +45,7 @@ function round(name, folder) {
   return {
     peer,
     own,
+    slowdown: measure(name, folder, peer, { BOCHNER_BLAS: 'none' }).seconds / own.seconds,
     ratio: (work * peer.seconds) / own.seconds,
     firstRatio: (work * peer.firstSeconds) / own.firstSeconds,
   };
@@ -58,7 +61,7 @@ try {
     const rounds = Array.from({ length: Number(flags.rounds) }, () => round(name, folder)).sort(
       (a, b) => a.ratio - b.ratio,
     );
-    const { peer, own, ratio, firstRatio } = rounds[(rounds.length - 1) >> 1];
+    const { peer, own, ratio, firstRatio } = middleOf(rounds);
     const { target } = CASES[name];
     const ratios = `${ratio.toFixed(2)} (${rounds[0].ratio.toFixed(1)}–${rounds.at(-1).ratio.toFixed(1)})`;
     const row = [
@@ -68,8 +71,8 @@ try {
       ratios,
       `${target}${ratio < target ? ', missed' : ''}`,
       firstRatio.toFixed(1),
-      `${Math.round(own.megabytes)} (${Math.round(memoryLimit(name, peer.shapes))})`,
-      (measure(name, folder, peer, { BOCHNER_BLAS: 'none' }).seconds / own.seconds).toFixed(1),
+      `${Math.round(Math.max(...rounds.map((each) => each.own.megabytes)))} (${Math.round(memoryLimit(name, peer.shapes))})`,
+      middleOf(rounds.map(({ slowdown }) => slowdown).sort((a, b) => a - b)).toFixed(1),
     ];
     console.log(`| ${row.join(' | ')} |`);
   }

@@ -17,16 +17,22 @@ export function transpose(from: usize, to: usize, rows: usize, columns: usize, s
   }
 }
 
-/** c ← scale · a b + keep · c, where `rows` is a multiple of 3 and `columns` of 6. The rows of b and c have `stride` entries. */
+/** c ← scale · a b + keep · c, where `rows` is a multiple of 3 and `columns` is even. The rows of b and c have `stride` entries. */
 export function accumulate(a: usize, aStride: usize, b: usize, c: usize, stride: usize, rows: usize, columns: usize, depth: usize, scale: f64, keep: f64): void {
   const rowBytes = stride << 3, aRowBytes = aStride << 3;
-  for (let j: usize = 0; j < columns; j += 6)
-    for (let i: usize = 0; i < rows; i += 3)
-      tile(a + i * aRowBytes, aRowBytes, b + (j << 3), c + i * rowBytes + (j << 3), rowBytes, depth, scale, keep);
+  for (let j: usize = 0; j < columns; j += 6) {
+    for (let i: usize = 0; i < rows; i += 3) {
+      const left = a + i * aRowBytes, right = b + (j << 3), top = c + i * rowBytes + (j << 3);
+      if (j + 6 <= columns) tile(left, aRowBytes, right, top, rowBytes, depth, scale, keep, 3);
+      else if (j + 4 == columns) tile(left, aRowBytes, right, top, rowBytes, depth, scale, keep, 2);
+      else tile(left, aRowBytes, right, top, rowBytes, depth, scale, keep, 1);
+    }
+  }
 }
 
+/** Of `pairs` pairs of columns. That is a constant, so the compiler drops the sums that are never stored. */
 @inline
-function tile(left: usize, aRowBytes: usize, right: usize, top: usize, rowBytes: usize, depth: usize, scale: f64, keep: f64): void {
+function tile(left: usize, aRowBytes: usize, right: usize, top: usize, rowBytes: usize, depth: usize, scale: f64, keep: f64, pairs: i32): void {
   let c00 = f64x2.splat(0), c01 = c00, c02 = c00, c10 = c00, c11 = c00, c12 = c00, c20 = c00, c21 = c00, c22 = c00;
   const end = left + (depth << 3), twoRows = aRowBytes << 1;
   do {
@@ -46,16 +52,16 @@ function tile(left: usize, aRowBytes: usize, right: usize, top: usize, rowBytes:
     left += 8;
     right += rowBytes;
   } while (left < end);
-  updateRow(top, c00, c01, c02, scale, keep);
-  updateRow(top + rowBytes, c10, c11, c12, scale, keep);
-  updateRow(top + (rowBytes << 1), c20, c21, c22, scale, keep);
+  updateRow(top, c00, c01, c02, scale, keep, pairs);
+  updateRow(top + rowBytes, c10, c11, c12, scale, keep, pairs);
+  updateRow(top + (rowBytes << 1), c20, c21, c22, scale, keep, pairs);
 }
 
 @inline
-function updateRow(to: usize, first: v128, second: v128, third: v128, scale: f64, keep: f64): void {
+function updateRow(to: usize, first: v128, second: v128, third: v128, scale: f64, keep: f64, pairs: i32): void {
   update(to, first, scale, keep);
-  update(to + 16, second, scale, keep);
-  update(to + 32, third, scale, keep);
+  if (pairs > 1) update(to + 16, second, scale, keep);
+  if (pairs > 2) update(to + 32, third, scale, keep);
 }
 
 @inline

@@ -199,16 +199,18 @@ function trainingOf({ x, y, priorMean }: Pick<ProcessRecipe, 'x' | 'y' | 'priorM
 /** The process whose hyperparameters are those of `recipe`. Nothing is fitted. */
 export function conditionProcess(recipe: ProcessRecipe): GaussianProcess {
   const { kernel, amplitude, noiseVariance, members: chosen } = recipe;
-  const training = trainingOf(recipe);
-  const { rows } = training.y;
+  const [rows] = recipe.y.shape;
   const bytes = (): number => (USABLE_MEMORY * memoryBytes()) / (chosen.length > 1 ? chosen.length + 1 : 1);
   const isIterative = recipe.solver ? recipe.solver === 'iterative' : rows > ALWAYS_FITTING && 8 * rows ** 2 > bytes();
   if (!isIterative)
     requireMemory(
       `gpRegression: factorising the kernel of ${rows} examples`,
-      chosen.length * rows ** 2,
+      chosen.length * rows ** 2 + recipe.x.data.length,
       'Leave the option solver out.',
     );
+  // A copy, since later changes to the inputs would silently spoil the predictions.
+  const x = recipe.x.pick(tabulate(rows, (index) => index));
+  const training = trainingOf({ ...recipe, x });
   const solve: typeof solveByCholesky = isIterative
     ? (model, data) => solveIteratively(model, data, bytes())
     : solveByCholesky;
@@ -230,7 +232,7 @@ export function conditionProcess(recipe: ProcessRecipe): GaussianProcess {
   }
   const isMode = first.kernel === kernel && first.amplitude === amplitude && first.noiseVariance === noiseVariance;
   const mode = isMode ? first : condition({ kernel, amplitude, noiseVariance }, training, solve);
-  return new GaussianProcess({ ...recipe, members, mode, warnings: [...warnings] });
+  return new GaussianProcess({ ...recipe, x, members, mode, warnings: [...warnings] });
 }
 
 /**
@@ -257,11 +259,9 @@ export function gpRegression(
   const settings = readOptions('gpRegression', options, RULES);
   if (data?.x === undefined || data.y === undefined)
     throw new TypeError(`gpRegression: the data must be { x, y }, got ${describe(data)}.`);
-  const inputs = toExamples('gpRegression: x', data.x);
-  if (inputs.shape[0] > MOST_EXAMPLES)
-    throw new RangeError(`gpRegression: the limit is ${MOST_EXAMPLES} examples, got ${inputs.shape[0]}. Use fewer.`);
-  // A copy, since later changes to the inputs would silently spoil the predictions.
-  const x = inputs.pick(tabulate(inputs.shape[0], (index) => index));
+  const x = toExamples('gpRegression: x', data.x);
+  if (x.shape[0] > MOST_EXAMPLES)
+    throw new RangeError(`gpRegression: the limit is ${MOST_EXAMPLES} examples, got ${x.shape[0]}. Use fewer.`);
   const targets = blockOf(toExamples('gpRegression: y', data.y));
   if (targets.rows !== x.shape[0])
     throw new RangeError(`gpRegression: there are ${x.shape[0]} examples in x but ${targets.rows} in y.`);

@@ -10,7 +10,7 @@ import {
   requireFinite,
 } from '@bochner/numerics';
 import { type FiniteNetwork, type GradientFactors, inputsFor, requireFiniteNetwork } from './finite-network.js';
-import { averagedFactors, gradientProducts } from './gradient-products.js';
+import { averagedFactors, gradientProducts, requireKernelMemory } from './gradient-products.js';
 
 type Sets = [Examples, Examples?];
 
@@ -62,9 +62,10 @@ export function empiricalNtkByLayer(network: FiniteNetwork, x: ArrayInput, z?: A
 /** The empirical NTK between every two outputs, of shape [x, z, outputs, outputs]. */
 export function fullEmpiricalNtk(network: FiniteNetwork, x: ArrayInput, z?: ArrayInput): NDArray {
   const sets = setsOf('fullEmpiricalNtk', network, x, z);
-  const [left, right] = factorsOf(network, sets);
   const { outputs } = network;
   const shape = [sets[0].shape[0], (sets[1] ?? sets[0]).shape[0], outputs, outputs];
+  requireKernelMemory(shape[0] * outputs, shape[1] * outputs);
+  const [left, right] = factorsOf(network, sets);
   return checked('fullEmpiricalNtk', new NDArray(gradientProducts(left, right, outputs, 'pairs'), shape));
 }
 

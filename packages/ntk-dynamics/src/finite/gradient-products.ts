@@ -93,6 +93,10 @@ export const gradientProductsTask: Task<Products> = {
   },
 };
 
+export function requireKernelMemory(rows: number, columns: number): void {
+  requireMemory(`A ${rows} × ${columns} kernel`, rows * columns, 'Use fewer inputs.');
+}
+
 /** J Jᵀ between two sets of factors. Its axes are [left, right, k, k] as 'pairs', and [left, k, right, k] as a 'matrix'. */
 export function gradientProducts(
   left: GradientFactors[],
@@ -102,7 +106,7 @@ export function gradientProducts(
 ): Float64Array {
   const [height, width] = [left, right ?? left].map(([{ delta }]) => delta.rows / outputs);
   const size = height * width * outputs ** 2;
-  requireMemory(`A ${height * outputs} × ${width * outputs} kernel`, size, 'Use fewer inputs.');
+  requireKernelMemory(height * outputs, width * outputs);
   const side = Math.ceil(TILE_ROWS / outputs);
   const [down, across] = [height, width].map((count) => Math.ceil(count / side));
   const depth = left.reduce(

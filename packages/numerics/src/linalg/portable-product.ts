@@ -6,7 +6,7 @@ import { block, type Block, copyBlock, rowsOf, subBlock } from './block.js';
 const simd = new SimdModule<Record<'transpose' | 'accumulate', (...numbers: number[]) => void>>(binaries);
 
 const TILE_ROWS = 3;
-const TILE_COLUMNS = 6;
+const TILE_COLUMNS = 2;
 const BAND = 48;
 const SIDE = 528;
 // A narrow factor is taken deeper, since long runs are quicker to copy.

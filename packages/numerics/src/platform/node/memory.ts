@@ -7,8 +7,10 @@ export type Depth = 'minor' | 'full';
 
 // Memory that is freed this soon is used again while the processor's cache still holds it.
 const YOUNG_BYTES = 22e6;
+const JOB_OF_LARGEST = 1.4;
 const SPARE_BYTES = 72e6;
 const SPARE_OF_LARGEST = 0.3;
+const LARGE_OF_HELD = 0.25;
 // A collection takes as long as the heap is large, and a notebook's heap holds a compiler.
 const SPARE_OF_HEAP = 3;
 // Other threads do the freeing, which is awaited for this long.
@@ -23,12 +25,13 @@ const PAGE_BYTES = 4096;
 
 let collector: ((options?: { type: 'minor' }) => void) | undefined;
 let collectOthers: ((depth: Depth) => void) | undefined;
-/** Allocated since the last collection. */
-let youngBytes = 0;
-/** Since the last full collection: the least that was in use, and the largest array. */
-const since = { least: Infinity, largest: 0 };
+/** Allocated since the last collection: in all, and as one array. */
+const young = { bytes: 0, largest: 0 };
+/** The least that has been in use since the last full collection, which is taken to be alive. */
+let heldBytes = Infinity;
 /** Of the bytes that were last announced, those that have yet to come. */
 let expectedBytes = 0;
+let expiry: NodeJS.Immediate | undefined;
 let spareBytes = SPARE_BYTES;
 
 const bytesInUse = (): number => process.memoryUsage().arrayBuffers;
@@ -66,22 +69,26 @@ function collectEverywhere(depth: Depth): void {
   collect(depth);
 }
 
-/** Collects garbage if enough may have come together, and fully only if a minor collection leaves too much. */
-function makeRoom(): void {
-  if (youngBytes < YOUNG_BYTES) return;
-  const before = bytesInUse();
-  since.least = Math.min(since.least, Math.max(0, before - youngBytes));
-  const most = since.least + spareBytes + SPARE_OF_LARGEST * since.largest;
-  // What a large job has left is worth waiting for, so that the next does not come on top of it.
-  const wanted = youngBytes > 2 * YOUNG_BYTES ? Math.min(most, before - youngBytes / 2) : most;
-  youngBytes = 0;
+/** Before `bytes` more are allocated. It collects fully only if a minor collection leaves too much. */
+function makeRoom(bytes: number): void {
+  // A much smaller array after a large one is likely part of the same job.
+  const isDue = young.bytes >= YOUNG_BYTES + (2 * bytes < young.largest ? JOB_OF_LARGEST * young.largest : 0);
+  if (!isDue && bytes <= spareBytes) return;
+  let inUse = bytesInUse();
+  heldBytes = Math.min(heldBytes, Math.max(0, inUse - young.bytes));
+  // A large array must not come on top of an old one that has died meanwhile.
+  const isLarge = bytes > Math.max(spareBytes, LARGE_OF_HELD * heldBytes);
+  const most = (isLarge ? 0 : heldBytes) + spareBytes + SPARE_OF_LARGEST * young.largest;
+  if (!isDue && inUse <= most) return;
+  // What a large job has left is worth waiting for.
+  const wanted = young.bytes > 2 * YOUNG_BYTES ? Math.min(most, inUse - young.bytes / 2) : most;
+  Object.assign(young, { bytes: 0, largest: 0 });
   collectEverywhere('minor');
-  let inUse = before;
   for (const end = performance.now() + LONGEST_WAIT_MS; inUse > wanted && performance.now() < end; inUse = bytesInUse())
     Atomics.wait(NEVER_SET, 0, 0, POLL_MS);
   if (inUse <= most) return;
   collectEverywhere('full');
-  Object.assign(since, { least: Infinity, largest: 0 });
+  heldBytes = Infinity;
   spareBytes = Math.max(SPARE_BYTES, SPARE_OF_HEAP * getHeapStatistics().used_heap_size);
 }
 
@@ -92,16 +99,17 @@ function makeRoom(): void {
 export function expectBytes(bytes: number): void {
   // A part of a job is covered by the whole.
   if (bytes < SMALL_BYTES || bytes <= expectedBytes) return;
-  makeRoom();
-  if (expectedBytes === 0) queueMicrotask(() => (expectedBytes = 0));
+  makeRoom(bytes - expectedBytes);
   expectedBytes = bytes;
+  // A job may need less than it announced, and is over when the event loop turns.
+  expiry ??= setImmediate(() => ([expectedBytes, expiry] = [0, undefined])).unref();
 }
 
 function count(bytes: number): void {
-  if (bytes > expectedBytes) makeRoom();
+  if (bytes > expectedBytes) makeRoom(bytes - expectedBytes);
   expectedBytes = Math.max(0, expectedBytes - bytes);
-  youngBytes += bytes;
-  since.largest = Math.max(since.largest, bytes);
+  young.bytes += bytes;
+  young.largest = Math.max(young.largest, bytes);
 }
 
 let madvise: ((address: Uint8Array, bytes: number, advice: number) => number) | undefined;
