@@ -9,7 +9,6 @@ export type Depth = 'minor' | 'full';
 const YOUNG_BYTES = 22e6;
 const JOB_OF_LARGEST = 1.4;
 const SPARE_BYTES = 72e6;
-const SPARE_OF_LARGEST = 0.3;
 const LARGE_OF_HELD = 0.25;
 // A collection takes as long as the heap is large, and a notebook's heap holds a compiler.
 const SPARE_OF_HEAP = 3;
@@ -78,7 +77,7 @@ function makeRoom(bytes: number): void {
   heldBytes = Math.min(heldBytes, Math.max(0, inUse - young.bytes));
   // A large array must not come on top of an old one that has died meanwhile.
   const isLarge = bytes > Math.max(spareBytes, LARGE_OF_HELD * heldBytes);
-  const most = (isLarge ? 0 : heldBytes) + spareBytes + SPARE_OF_LARGEST * young.largest;
+  const most = (isLarge ? 0 : heldBytes) + spareBytes;
   if (!isDue && inUse <= most) return;
   // What a large job has left is worth waiting for.
   const wanted = young.bytes > 2 * YOUNG_BYTES ? Math.min(most, inUse - young.bytes / 2) : most;
