@@ -49,7 +49,7 @@ function layering(name, { portable }) {
 }
 
 export default typescript.config(
-  { ignores: ['**/dist', '**/generated', 'labextension/lib'] },
+  { ignores: ['site', '**/dist', '**/generated', 'labextension/lib'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },

@@ -14,5 +14,5 @@ console.table({
   'Held-out accuracy': classifier.leaveOneOutAccuracy,
   'Fit, s': (fitted - start) / 1000,
   'Predict, s': (performance.now() - fitted) / 1000,
-  'Peak, GB': process.resourceUsage().maxRSS / 2 ** 20,
+  'Peak, GB': (process.resourceUsage().maxRSS * 1024) / 1e9,
 });
