@@ -1,6 +1,7 @@
 // What a kernel matrix says about learning.
 import {
   type ArrayInput,
+  block,
   type Block,
   blockOf,
   dot,
@@ -11,7 +12,6 @@ import {
   resultOf,
   rowOf,
   symmetricEigen,
-  tabulate,
   toExamples,
   toNDArray,
   transpose,
@@ -64,12 +64,15 @@ function centredTargets(y: Block): Block {
 /** The Frobenius norm of a symmetric matrix whose rows and columns are centred, in this unit. */
 function centredNorm(matrix: Block, unit: number): number {
   const { data, rows } = matrix;
-  const means = tabulate(rows, (row) => mean(rowOf(matrix, row)));
+  const means = multiply(matrix, block(rows, 1, new Float64Array(rows).fill(1 / rows))).data;
   const [overall, factor] = [mean(means), 1 / unit];
   let total = 0;
   for (let i = 0; i < rows; i++) {
     const own = means[i] - overall;
-    for (let j = 0; j < i; j++) total += (factor * (data[i * rows + j] - own - means[j])) ** 2;
+    for (let j = 0, at = i * rows; j < i; j++, at++) {
+      const centred = factor * (data[at] - own - means[j]);
+      total += centred * centred;
+    }
     total += (factor * (data[i * rows + i] - own - means[i])) ** 2 / 2;
   }
   return Math.sqrt(2 * total);

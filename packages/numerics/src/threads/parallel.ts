@@ -23,7 +23,7 @@ export const WORTH_WAKING_NS = 3e5;
 // A worker starts on another core, which costs this thread a few milliseconds, so it waits until as much work has come.
 const WORTH_STARTING_NS = 5e6;
 const WORTH_LEAVING_BEHIND_NS = 2e8;
-const WORTH_A_TILE_NS = 2e4;
+const WORTH_A_TILE_NS = 1.5e4;
 const SHORTEST_RANGE = 16;
 const POLL_MS = 20;
 

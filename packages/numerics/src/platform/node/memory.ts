@@ -9,7 +9,8 @@ export type Depth = 'minor' | 'full';
 const YOUNG_BYTES = 22e6;
 const JOB_OF_LARGEST = 1.4;
 const SPARE_BYTES = 72e6;
-const LARGE_OF_HELD = 0.25;
+// From so many times the spare bytes on, a full collection costs little beside filling the array.
+const HUGE_OF_SPARE = 4;
 // A collection takes as long as the heap is large, and a notebook's heap holds a compiler.
 const SPARE_OF_HEAP = 3;
 // Other threads do the freeing, which is awaited for this long.
@@ -75,9 +76,9 @@ function makeRoom(bytes: number): void {
   if (!isDue && bytes <= spareBytes) return;
   let inUse = bytesInUse();
   heldBytes = Math.min(heldBytes, Math.max(0, inUse - young.bytes));
-  // A large array must not come on top of an old one that has died meanwhile.
-  const isLarge = bytes > Math.max(spareBytes, LARGE_OF_HELD * heldBytes);
-  const most = (isLarge ? 0 : heldBytes) + spareBytes;
+  // A huge array must not come on top of an old one that has died meanwhile.
+  const isHuge = bytes > Math.max(HUGE_OF_SPARE * spareBytes, heldBytes / 4);
+  const most = (isHuge ? 0 : heldBytes) + (bytes > spareBytes ? spareBytes / 2 : spareBytes);
   if (!isDue && inUse <= most) return;
   // What a large job has left is worth waiting for.
   const wanted = young.bytes > 2 * YOUNG_BYTES ? Math.min(most, inUse - young.bytes / 2) : most;
