@@ -42,7 +42,7 @@ export class SimdModule<Functions> {
   }
 
   // Growing a memory detaches its buffer, and from then on V8 checks every typed array of the thread at every access.
-  // That makes all loops half as slow again, the user's too. So a new instance takes over instead.
+  // All loops then take half as long again, the user's too. So a new instance takes over instead.
   #replace(bytes: number): void {
     const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
     this.#functions = new WebAssembly.Instance(compile(this.#binaries), { env: { memory } }).exports as Functions;

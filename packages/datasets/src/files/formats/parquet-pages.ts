@@ -27,7 +27,7 @@ type Encoding = Parameters<typeof readDataPage>[1]['encoding'];
 // None of these writes past the size that the page declares.
 const CODECS: Compressors = {
   ...compressors,
-  // hyparquet's own grows a WebAssembly memory, which `SimdModule` says why to avoid.
+  // hyparquet's own grows a WebAssembly memory, and that slows every typed array of the thread.
   SNAPPY(packed, size) {
     check(readVarInt({ view: viewOf(packed), offset: 0 }) === size, 'the size of a page');
     return uncompressSync(packed, { copyOutputData: true }) as Buffer;
