@@ -131,11 +131,17 @@ export class FftPlan<More = unknown> {
 /** Keeps the plans that `create` makes. Of the long ones it keeps only the last, and only until garbage is next collected. */
 export function cachedPlans<Plan extends object>(create: (length: number) => Plan): (length: number) => Plan {
   const plans = new Map<number, Plan>();
-  let long: { length: number; plan: WeakRef<Plan> } | undefined;
+  let long: { length: number; plan: { deref(): Plan | undefined } } | undefined;
+  // Not at once, since whatever a WeakRef is made of stays alive until the computation ends.
+  function loosen(): void {
+    const plan = long!.plan.deref();
+    if (plan) long!.plan = new WeakRef(plan);
+  }
   return (length) => {
     if (length > CACHED_UP_TO) {
       const plan = (long?.length === length && long.plan.deref()) || create(length);
-      long = { length, plan: new WeakRef(plan) };
+      long = { length, plan: { deref: () => plan } };
+      void Promise.resolve().then(loosen);
       return plan;
     }
     if (plans.has(length)) return plans.get(length)!;

@@ -45,9 +45,10 @@ export class SimdModule<Functions> {
   // All loops then take half as long again, the user's too. So a new instance takes over instead.
   #replace(bytes: number): void {
     const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+    const { buffer } = memory;
+    platform.useHugePages?.(buffer);
     this.#functions = new WebAssembly.Instance(compile(this.#binaries), { env: { memory } }).exports as Functions;
-    this.#memory = memory.buffer;
-    platform.useHugePages?.(memory.buffer);
+    this.#memory = buffer;
   }
 
   /**

@@ -36,3 +36,15 @@ test('results that are dropped do not pile up, whether young or old', async () =
   // Of the 1,280 MB that are made, 80 are in use at a time.
   expect(most).toBeLessThan(500e6);
 });
+
+test('the plans of many long transforms do not pile up in one loop', async () => {
+  const most = await evaluate(`import { realFft } from '@bochner/numerics';
+    let most = 0;
+    for (let call = 0; call < 100; call++) {
+      realFft(new Float64Array(100_001 + 2 * call));
+      most = Math.max(most, process.memoryUsage().external);
+    }
+    console.log(most);`);
+  // Together they take 1,000 MB.
+  expect(most).toBeLessThan(500e6);
+});
