@@ -167,6 +167,12 @@ test('an interrupt ends a loop that an earlier cell left in a timer', async () =
   expect(await valueOf('posterior.kind')).toBe("'posterior'");
 });
 
+test('an interrupt ends a loop while an earlier cell keeps polling', async () => {
+  await outputs('let polling = true; function poll() { if (polling) setImmediate(poll); } poll()');
+  expect((await interruptAt('stream', 'console.log(); while (true);')).reply.ename).toBe('Interrupted');
+  expect(await valueOf('polling = false')).toBe('false');
+});
+
 test('an interrupt lets a library finish loading, since half of one would stay broken', async () => {
   await outputs(`const fs = require('node:fs'); fs.mkdirSync('node_modules');
     fs.writeFileSync('node_modules/slow.js', 'console.log(); for (const end = Date.now() + 900; Date.now() < end; ); exports.isWhole = true;');`);

@@ -1,5 +1,6 @@
 // Runs cells with tslab, and turns their values and errors into Jupyter's messages.
 import { inspect } from 'node:util';
+import { MessageChannel } from 'node:worker_threads';
 import { abandonWork, Interrupted, setProgressDisplay } from '@bochner/numerics';
 import { type Bundle, toBundle, withNames } from '@bochner/views';
 import type { Content } from '../protocol/wire.js';
@@ -46,10 +47,16 @@ export class Cells {
     this.#progress.startCell();
     try {
       return await new Promise((resolve, reject) => {
-        // A turn of its own, so that stopping the cell by force unwinds nothing of ours.
-        const turn = setImmediate(() => this.#resultOf(code).then(resolve, reject));
+        // A turn of its own, so that stopping the cell by force unwinds nothing of ours. Not an immediate: stopped after
+        // another of the same batch, that leaves Node's queue of them in an endless loop.
+        const { port1: turn, port2 } = new MessageChannel();
+        turn.once('message', () => {
+          turn.close();
+          this.#resultOf(code).then(resolve, reject);
+        });
+        port2.postMessage(undefined);
         this.#giveUp = (reason) => {
-          clearImmediate(turn);
+          turn.removeAllListeners('message').close();
           reject(reason);
         };
       });

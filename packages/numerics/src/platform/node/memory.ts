@@ -31,7 +31,7 @@ const young = { bytes: 0, largest: 0 };
 let heldBytes = Infinity;
 /** Of the bytes that were last announced, those that have yet to come. */
 let expectedBytes = 0;
-let expiry: NodeJS.Immediate | undefined;
+let expiry: Promise<unknown> | undefined;
 let spareBytes = SPARE_BYTES;
 
 const bytesInUse = (): number => process.memoryUsage().arrayBuffers;
@@ -101,8 +101,8 @@ export function expectBytes(bytes: number): void {
   if (bytes < SMALL_BYTES || bytes <= expectedBytes) return;
   makeRoom(bytes - expectedBytes);
   expectedBytes = bytes;
-  // A job may need less than it announced, and is over when the event loop turns.
-  expiry ??= setImmediate(() => ([expectedBytes, expiry] = [0, undefined])).unref();
+  // A job may need less than it announced, and is over when the calling code yields.
+  expiry ??= Promise.resolve().then(() => ([expectedBytes, expiry] = [0, undefined]));
 }
 
 function count(bytes: number): void {
