@@ -61,9 +61,9 @@ export function spectralDensityOf(kernel: Kernel, options: SpectralDensityOption
   }
   const folded = new Float64Array(2 * (points - 1));
   folded[0] = covariances[0] + noiseVariance;
-  for (let lag = 1, at = 1; lag < covariances.length; lag++, at = at + 1 < folded.length ? at + 1 : 0) {
+  for (let lag = 1; lag < covariances.length; lag++) {
     const taper = hasDecayed ? 1 : Math.cos((Math.PI * lag) / (2 * MOST_LAGS)) ** 2;
-    folded[at] += 2 * taper * covariances[lag];
+    folded[lag % folded.length] += 2 * taper * covariances[lag];
   }
   const transform = realFft(folded);
   const power = tabulate(points, (bin) => (2 / fs) * Math.max(transform[2 * bin], 1e-16 * transform[0]));
