@@ -14,6 +14,7 @@ import {
   resultOf,
   rowOf,
   rowsOfTile,
+  sum,
   sumOfSquares,
   type Task,
   toExamples,
@@ -106,7 +107,7 @@ export const scaleTile: Task<Filling & { from: Float64Array; scaling: Scaling }>
 /** `into` may be `x` itself. */
 export function scaleInto(into: NDArray, x: NDArray, scaling: Scaling): void {
   fillRows(scaleTile, { from: x.data, scaling }, blockOf(into), [x.data]);
-  if (!Number.isFinite(sumOfSquares(into.data)) && !into.data.every(Number.isFinite))
+  if (!Number.isFinite(sumOfSquares(into.data)) && !Number.isFinite(sum(into.data)))
     throw new RangeError('applyScaling: x is too large for this scaling. Give it the unit of the training inputs.');
 }
 
