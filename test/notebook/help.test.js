@@ -17,6 +17,7 @@ test.each([
   ['/* 𝛌 */ fit.peak(|)', /The highest peak[^]*period/],
   ['mlp({ weight|Std: 1 })', /σ_w/],
   ['Math.hypot(|', /square root of the sum of squares/],
+  ['process.cwd(|', /current working\s+directory/],
   ['mlp(); |', /^$/],
 ])('Shift-Tab at %s', async (marked, expected) => {
   const { reply } = await kernel.request('inspect_request', {

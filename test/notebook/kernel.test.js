@@ -5,6 +5,12 @@ import { temporaryFolder } from '../support/processes.js';
 
 const { kernel, outputs, valueOf, interruptAt } = await startKernel(temporaryFolder());
 
+test("Node's types come when a cell first needs them, and earlier variables keep theirs", async () => {
+  expect(await valueOf('const [say, screen] = [console.log, console]; say(1)')).toBe('1\n');
+  expect(await valueOf("import { basename } from 'node:path'; screen.info(basename('/a/b'))")).toBe('b\n');
+  expect(await valueOf('process.pid.length')).toContain("Property 'length' does not exist on type 'number'");
+});
+
 test('Bochner imports from any folder, by its parts too, and keeps its types from cell to cell', async () => {
   expect(
     await outputs(

@@ -8,7 +8,8 @@ import { requireFromRoot } from '../installation.js';
 import { COMPILER_FILE, ts } from './compile/compiler.js';
 import { Declarations } from './compile/declarations.js';
 import { helpAt } from './compile/help.js';
-import { includeStandardComments, watchMode } from './compile/programs.js';
+import { KnownTypes } from './compile/known-types.js';
+import { watchMode } from './compile/programs.js';
 import { afterCompiling, beforeCompiling, type Runtime, withoutEmptying } from './compile/rewriting.js';
 
 const require = createRequire(import.meta.url);
@@ -44,6 +45,7 @@ export class Tslab {
   readonly editor: Pick<Jupyter.JupyterHandlerImpl, 'handleComplete' | 'handleInspect' | 'handleIsComplete'>;
   readonly variables: Runtime['exports'] = {};
   readonly #declarations = new Declarations();
+  readonly #known = new KnownTypes();
   readonly #converter: Converter.Converter;
   readonly #executor: Executor.Executor;
   #running: Running = { errors: [], unassigned: new Set() };
@@ -66,7 +68,11 @@ export class Tslab {
       this.#running.unassigned = new Set(names);
       return code;
     };
-    require.cache[COMPILER_FILE]!.exports = { ...ts, ...watchMode(finishCell), getQuickInfoAtPosition: helpAt };
+    require.cache[COMPILER_FILE]!.exports = {
+      ...ts,
+      ...watchMode(this.#known, finishCell),
+      getQuickInfoAtPosition: helpAt,
+    };
     const { createConverter }: typeof Converter = require('tslab/dist/converter.js');
     const { createExecutor }: typeof Executor = require('tslab/dist/executor.js');
     const jupyter: typeof Jupyter = require('tslab/dist/jupyter.js');
@@ -77,7 +83,14 @@ export class Tslab {
       ...converter,
       convert: (_, code) => this.#convert(code),
       inspect: (_, code, position) => this.#inspect(code, position),
-      complete: (_, code, position) => converter.complete(this.#declarations.all(), code, position),
+      complete: (_, code, position) => {
+        this.#known.includeNode();
+        return converter.complete(this.#declarations.all(), code, position);
+      },
+      addModule: (...module) => {
+        this.#known.includeNode();
+        return converter.addModule(...module);
+      },
     };
     // Reading the library's declarations now makes the first cell quick.
     converter.convert('', '');
@@ -97,6 +110,7 @@ export class Tslab {
     const rewritten = beforeCompiling(code);
     const converted = this.#converter.convert(earlier, rewritten);
     if (converted.diagnostics.length > 0) {
+      if (this.#known.includeNode()) return this.#convert(code);
       // Errors must point into the code as it was typed.
       const { diagnostics } = rewritten === code ? converted : this.#converter.convert(earlier, code);
       return diagnostics.length > 0 ? { diagnostics } : converted;
@@ -111,8 +125,11 @@ export class Tslab {
   }
 
   #inspect(code: string, position: number): ReturnType<Converter.Converter['inspect']> {
+    this.#known.includeComments('libraries');
     const info = this.#converter.inspect(this.#declarations.neededBy(code), code, position);
-    return info?.documentation?.length === 0 && includeStandardComments() ? this.#inspect(code, position) : info;
+    if (info?.documentation?.length) return info;
+    const added = [this.#known.includeNode(), this.#known.includeComments('standard')];
+    return added.includes(true) ? this.#inspect(code, position) : info;
   }
 
   /** `finish` must follow, also if this never settles. */

@@ -16,19 +16,6 @@ export function parse(code: string): TypeScript.SourceFile {
 
 export const LIBRARY_TYPES = join(installation.root, 'dist/index.d.ts');
 
-const copyingMethods = (element: string, list: string): string => `{
-  toSorted(compare?: (a: ${element}, b: ${element}) => number): ${list};
-  toReversed(): ${list};
-  with(index: number, value: ${element}): ${list};
-}`;
-
-/** Methods that every supported Node has, and that this compiler is too old to know. */
-export const NEWER_TYPES = `
-interface Array<T> ${copyingMethods('T', 'T[]')}
-interface Array<T> { toSpliced(start: number, count?: number, ...items: T[]): T[] }
-interface ReadonlyArray<T> ${copyingMethods('T', 'T[]')}
-${['Float64Array', 'Float32Array', 'Int32Array'].map((name) => `interface ${name} ${copyingMethods('number', name)}`).join('\n')}`;
-
 /** tslab has no setting for compiler options, and its own know neither subpath exports nor where Bochner is. */
 export function cellOptions(): TypeScript.CompilerOptions {
   // A variable can be declared only if its type has a name, and no path through node_modules is taken for one. The
@@ -42,6 +29,5 @@ export function cellOptions(): TypeScript.CompilerOptions {
     baseUrl: installation.root,
     paths: { bochner: ['dist/index.d.ts'], 'bochner/*': ['dist/*.d.ts'], ...Object.fromEntries(dependencies) },
     typeRoots: [dirname(dirname(require.resolve('@types/node/package.json')))],
-    types: ['node'],
   };
 }

@@ -2,7 +2,8 @@
 // stands in for the parts of it that tslab calls, and builds one program, when it is first asked for.
 import { dirname } from 'node:path';
 import type TypeScript from '@tslab/typescript-for-tslab';
-import { cellOptions, LIBRARY_TYPES, NEWER_TYPES, ts } from './compiler.js';
+import { cellOptions, LIBRARY_TYPES, ts } from './compiler.js';
+import type { KnownTypes } from './known-types.js';
 
 type SourceFile = TypeScript.SourceFile;
 type Builder = Pick<TypeScript.BuilderProgram, 'getProgram' | 'getSourceFile' | 'getAllDependencies' | 'emit'>;
@@ -20,27 +21,15 @@ interface Internals {
   resolvedModules?: { forEach(visit: (resolution: TypeScript.ResolvedModuleWithFailedLookupLocations) => void): void };
 }
 
-const NEWER_TYPES_FILE = '/bochner-newer-types.d.ts';
-
-// Comments are two thirds of the declarations of Node and JavaScript, and a fifth of the kernel's start.
-const STANDARD_TYPES = /node_modules\/@(types\/node|tslab)\//;
-const DOC_COMMENT = /^[ \t]*\/\*\*[^]*?\*\//gm;
-let hasStandardComments = false;
-
-const files = new Map<string, SourceFile>();
-
-/** From now on the standard declarations are read with their comments. False if they were already. */
-export function includeStandardComments(): boolean {
-  if (hasStandardComments) return false;
-  for (const name of files.keys()) if (STANDARD_TYPES.test(name)) files.delete(name);
-  return (hasStandardComments = true);
-}
-
 /** How to tell tslab that a file of the user's has changed, so that it loads it again. */
 const notifiers = new Map<string, TypeScript.FileWatcherCallback>();
 
 /** The libraries' declarations are read once. The user's own files are read again for each cell. */
-function cachingHost({ roots: [earlier, cell], options, system }: Setup): TypeScript.CompilerHost & { renew(): void } {
+function cachingHost(
+  { roots: [earlier, cell], options, system }: Setup,
+  known: KnownTypes,
+): TypeScript.CompilerHost & { renew(): void } {
+  const files = new Map<string, SourceFile>();
   const isFixed = (name: string): boolean => name.endsWith('.d.ts') && name !== earlier;
   const resolutions = ts.createModuleResolutionCache(system.getCurrentDirectory(), (name) => name, options);
   function resolve(name: string, from: string): TypeScript.ResolvedModuleWithFailedLookupLocations {
@@ -53,25 +42,25 @@ function cachingHost({ roots: [earlier, cell], options, system }: Setup): TypeSc
     getCurrentDirectory: system.getCurrentDirectory,
     getCanonicalFileName: (name) => name,
     useCaseSensitiveFileNames: () => true,
-    readFile: (name) => (name === NEWER_TYPES_FILE ? NEWER_TYPES : system.readFile(name)),
+    readFile: system.readFile,
     fileExists: system.fileExists,
     directoryExists: system.directoryExists,
     getDefaultLibLocation: () => dirname(ts.getDefaultLibFilePath(options)),
     hasInvalidatedResolutions: (name) => !isFixed(name),
     resolveModuleNameLiterals: (literals, from) => literals.map(({ text }) => resolve(text, from)),
     getSourceFile(name) {
+      if (isFixed(name)) return known.fileAt(name, system.readFile);
       const text = files.has(name) ? undefined : host.readFile(name);
       if (text !== undefined) {
-        const isBrief = !hasStandardComments && STANDARD_TYPES.test(name);
-        files.set(name, ts.createSourceFile(name, isBrief ? text.replace(DOC_COMMENT, '') : text, options.target!));
-        if (!isFixed(name) && name !== earlier && name !== cell) system.watchFile(name, () => {});
+        files.set(name, ts.createSourceFile(name, text, options.target!));
+        if (name !== earlier && name !== cell) system.watchFile(name, () => {});
       }
       return files.get(name);
     },
     renew() {
       // tslab alters the trees of these two.
       for (const name of [earlier, cell]) files.delete(name);
-      const own = [...files.values()].filter(({ fileName }) => !isFixed(fileName));
+      const own = [...files.values()];
       if (own.every(({ fileName, text }) => host.readFile(fileName) === text)) return;
       // One that imports the changed file must be loaded again too.
       for (const { fileName } of own) {
@@ -95,16 +84,17 @@ function ownImports(program: TypeScript.Program, start: SourceFile): string[] {
   return Array.from(found, ({ fileName }) => fileName);
 }
 
-function watch(setup: Setup, finishCell: (javascript: string) => string): object {
-  const { options, system } = setup;
-  const host = cachingHost(setup);
+function watch(setup: Setup, known: KnownTypes, finishCell: (javascript: string) => string): object {
+  const { system } = setup;
+  const host = cachingHost(setup, known);
   let latest: TypeScript.Program | undefined;
   let timer: unknown;
 
   function renew(): void {
     timer = undefined;
     host.renew();
-    const rootNames = [NEWER_TYPES_FILE, LIBRARY_TYPES, ...setup.roots];
+    const rootNames = [...known.roots(), ...setup.roots];
+    const options = { ...setup.options, types: known.hasNode ? ['node'] : [] };
     let program: TypeScript.Program | undefined;
     const getProgram = (): TypeScript.Program =>
       (program ??= latest = ts.createProgram({ rootNames, options, host, oldProgram: latest }));
@@ -141,7 +131,7 @@ function watch(setup: Setup, finishCell: (javascript: string) => string): object
 }
 
 /** What replaces the watch mode in the compiler that tslab sees. `finishCell` rewrites a cell's compiled module. */
-export function watchMode(finishCell: (javascript: string) => string): object {
+export function watchMode(known: KnownTypes, finishCell: (javascript: string) => string): object {
   const watchFile: TypeScript.System['watchFile'] = (name, notify) => {
     notifiers.set(name, notify);
     return { close() {} };
@@ -153,6 +143,6 @@ export function watchMode(finishCell: (javascript: string) => string): object {
       options: { ...options, ...cellOptions() },
       system,
     }),
-    createWatchProgram: (setup: Setup) => watch(setup, finishCell),
+    createWatchProgram: (setup: Setup) => watch(setup, known, finishCell),
   };
 }
