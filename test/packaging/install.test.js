@@ -41,7 +41,7 @@ async function gitUrl() {
 }
 
 // Installing takes minutes and needs the registry, so it is left to CI and to `npm run test:packaging`.
-const wanted = process.env.CI || process.env.npm_lifecycle_event === 'test:packaging';
+const isAskedFor = process.env.npm_lifecycle_event === 'test:packaging';
 
 const install = (source) => succeed('npm', ['install', '--prefer-offline', '--no-audit', source], cwd);
 
@@ -60,7 +60,7 @@ function contents() {
   );
 }
 
-describe.runIf(wanted)('installed from the tarball', { timeout: 900_000 }, () => {
+describe.runIf(process.env.CI || isAskedFor)('installed from the tarball', { timeout: 900_000 }, () => {
   beforeAll(async () => {
     mkdirSync(cwd);
     writeFileSync(join(cwd, 'package.json'), '{}');
@@ -104,7 +104,8 @@ describe.runIf(wanted)('installed from the tarball', { timeout: 900_000 }, () =>
     }
   });
 
-  test('an install from a git URL gives the same files', async () => {
+  // It installs and builds everything once more, which CI has no time for.
+  test.runIf(isAskedFor)('an install from a git URL gives the same files', async () => {
     const fromTarball = contents();
     rmSync(installed, { recursive: true });
     await install(await gitUrl());

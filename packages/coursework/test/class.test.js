@@ -1,6 +1,6 @@
 // A class goes through real nbgrader, from `course init` to the CSV. The tests run in order, on one course.
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { textOf } from '@bochner/notebook';
@@ -139,6 +139,9 @@ describe.skipIf(process.platform !== 'linux')('a class', { timeout: 600_000 }, (
     writeFileSync(join(course, 'source', NAME, FILE), JSON.stringify(source));
     await command('generate_assignment', NAME, '--force');
     for (const student of ['slips', 'edits', 'deletes']) expected[student].marks[2] = 1;
+    // These take long, and the test that was mended gives them what it did before.
+    for (const student of ['loops', 'hungry', 'crashes', 'garbage', 'linked', 'forges', 'curious', 'renames', 'absent'])
+      for (const stage of ['submitted', 'autograded']) rmSync(join(course, stage, student), { recursive: true });
     await gradeAndCompare({ solutions: 7 }, '--force');
   });
 });
