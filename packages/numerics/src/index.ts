@@ -6,6 +6,7 @@ export {
   isShared,
   memoryBytes,
   requireMemory,
+  reuseMemory,
   share,
   sharedCopyOf,
   zeros,

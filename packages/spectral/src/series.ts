@@ -5,6 +5,7 @@ import {
   is,
   readOptions,
   type Result,
+  reuseMemory,
   sumOfSquares,
   toVector,
 } from '@bochner/numerics';
@@ -91,6 +92,7 @@ export class Series implements Result<'series'> {
         `slice: no sample lies from ${from} to ${to}. These are times, and the series runs from ${this.start} to ${end}.`,
       );
     }
+    reuseMemory();
     const span = times ? times[last] - times[first] : 0;
     return new Series(
       copyOf(this.values.subarray(first, last + 1)),

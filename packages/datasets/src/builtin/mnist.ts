@@ -1,7 +1,7 @@
 import { closeSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { allocate, is, NDArray, readOptions } from '@bochner/numerics';
+import { allocate, is, NDArray, readOptions, reuseMemory } from '@bochner/numerics';
 import { type Credit, type LabeledDataset, ofFiniteParts } from '../dataset.js';
 import { unpack } from '../files/binary.js';
 import { readShared } from '../files/source.js';
@@ -75,5 +75,6 @@ export async function mnist(options: MnistOptions = {}): Promise<{ train: Labele
     testSize: is.integer(0, 10000).or(10000),
     side: is.numberThat('28, 14, 7 or 4', (value) => [28, 14, 7, 4].includes(value)),
   });
+  reuseMemory();
   return { train: readPart('train', trainSize, side), test: readPart('t10k', testSize, side) };
 }

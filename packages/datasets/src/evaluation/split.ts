@@ -1,4 +1,12 @@
-import { checkpoint, describe, readOptions, requireMemory, type Result, resultOf } from '@bochner/numerics';
+import {
+  checkpoint,
+  describe,
+  readOptions,
+  requireMemory,
+  type Result,
+  resultOf,
+  reuseMemory,
+} from '@bochner/numerics';
 import { type Dataset, type DatasetOf, type DatasetParts, distinct, pickExamples, toDataset } from '../dataset.js';
 import type { Partition } from './partitions.js';
 import { type Plan, planOf, SPLIT_RULES, type SplitOptions, type SplitsOptions } from './plan.js';
@@ -45,6 +53,7 @@ export function splitAt(data: Dataset, { partition, scale, grouped }: Plan, inde
 export function split<Parts extends DatasetParts>(data: Parts, options: SplitOptions = {}): Split<DatasetOf<Parts>> {
   const whole = toDataset('split', data);
   const { train, test = train === undefined ? 0.2 : undefined } = readOptions('split', options, SPLIT_RULES);
+  reuseMemory();
   return splitAt(whole, planOf('split', whole, { ...options, test }), 0) as Split<DatasetOf<Parts>>;
 }
 

@@ -65,27 +65,33 @@ function read({ type }: Field, values: Values, request: Request): Float64Array {
   return result;
 }
 
+// Not an object literal: its getter would start life in the old generation, and keep the file's arrays until a full collection.
+class FieldColumn implements Omit<Column, 'index' | 'name' | 'named' | 'kind'> {
+  readonly #field: Field;
+  readonly #sampled: number;
+  #sample?: string[];
+
+  constructor(field: Field, sampled: number) {
+    this.#field = field;
+    this.#sampled = sampled;
+  }
+
+  get sample(): string[] {
+    return (this.#sample ??= this.textsOf(this.#field.values(this.#field.shape ? 1 : this.#sampled)));
+  }
+
+  textsOf(values: Values): string[] {
+    return Array.from(values.slice(0, this.#sampled), (value) => textOf(value, this.#field.type === 'date'));
+  }
+}
+
 function columnOf(field: Field, index: number, sampled: number): Column {
   const { name, unit, shape, fs, type, isRaw, warning } = field;
-  const textsOf = (values: Values): string[] =>
-    Array.from(values.slice(0, sampled), (value) => textOf(value, type === 'date'));
-  let sample: string[] | undefined;
-  const column: Column = {
-    ...headingOf(index, name),
-    ...(unit && name && { name }),
-    ...(unit && { unit }),
-    kind: type ?? 'empty',
-    isTyped: type !== undefined,
-    shape,
-    fs,
-    isRaw,
-    warning,
-    get sample() {
-      return (sample ??= textsOf(field.values(shape ? 1 : sampled)));
-    },
-  };
+  const own = new FieldColumn(field, sampled);
+  const about = { kind: type ?? ('empty' as const), isTyped: type !== undefined, shape, fs, isRaw, warning };
+  const column: Column = Object.assign(own, headingOf(index, name), unit && { unit, ...(name && { name }) }, about);
   if (column.kind === 'empty') column.kind = kindOf(column.sample);
-  if (column.kind === 'empty') column.kind = kindOf(textsOf((field.values() as unknown[]).filter(isFilled)));
+  if (column.kind === 'empty') column.kind = kindOf(own.textsOf((field.values() as unknown[]).filter(isFilled)));
   return column;
 }
 

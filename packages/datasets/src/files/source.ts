@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
-import { allocate, checkpoint } from '@bochner/numerics';
+import { allocate, checkpoint, reuseMemory } from '@bochner/numerics';
 
 export interface Source {
   path: string;
@@ -102,6 +102,7 @@ function gunzip(descriptor: number): Readable {
 /** Opens the file for the time that `use` takes. */
 export async function withSource<T>(path: string, use: (source: Source) => Promise<T>): Promise<T> {
   const open: number[] = [];
+  reuseMemory();
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) throw new Error('this is a folder.');

@@ -169,7 +169,8 @@ export function possibleTime(candidates: readonly Column[]): Column | undefined 
 export function monthColumns({ columns }: Table): Column[] | undefined {
   const numeric = columns.length > 12 ? columns.filter(({ kind }) => kind === 'number') : [];
   const years =
-    numeric.find(isYears) ?? numeric.find((column) => column.index === 0 && isYears({ ...column, named: false }));
+    numeric.find(isYears) ??
+    numeric.find((column) => column.index === 0 && isYears({ ...column, sample: column.sample, named: false }));
   if (!years) return undefined;
   const months = Array.from({ length: 12 }, (_, month) =>
     columns.find((column) => column !== years && column.named && monthOf(column.name) === month),

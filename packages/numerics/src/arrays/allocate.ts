@@ -4,7 +4,7 @@ import { NDArray, sizeOf } from './ndarray.js';
 // Shorter arrays are cheaper to copy to a worker than to share.
 const SHARED_FROM = 4096;
 // Node 20 has no view of more than 4 GB.
-const [QUICK_COPY_FROM, QUICK_COPY_BELOW] = [2048, 2 ** 29];
+const QUICK_COPY_BYTES = { from: 2 ** 13, below: 2 ** 32 };
 const CHECKED_FROM_BYTES = 2 ** 26;
 
 /** Of the machine, or of the container or scheduled job. */
@@ -27,6 +27,11 @@ export function requireMemory(what: string, length: number, wayOut: string): voi
   platform.expectBytes?.(8 * length);
 }
 
+/** Before a job that does little but fill new arrays. Frees those that were dropped, whose memory the cache may still hold. */
+export function reuseMemory(): void {
+  platform.reuseMemory?.();
+}
+
 /** Zeros that every thread can write to. */
 export function allocateShared(length: number): Float64Array {
   refuseBeyondMemory(`An array of ${length} numbers`, length, 'Use a smaller input.');
@@ -43,10 +48,17 @@ export function zeros(shape: readonly number[]): NDArray {
 }
 
 /** `target.set(source, offset)`, but quicker for long shared arrays. Returns `target`. */
-export function copyInto(target: Float64Array, source: ArrayLike<number>, offset = 0): Float64Array {
+export function copyInto<Values extends Float64Array | Uint8Array>(
+  target: Values,
+  source: ArrayLike<number>,
+  offset = 0,
+): Values {
   const { length } = source;
-  const isWorthIt = length >= QUICK_COPY_FROM && length < QUICK_COPY_BELOW && offset + length <= target.length;
-  if (isWorthIt && platform.copy && source instanceof Float64Array && source.buffer !== target.buffer)
+  const bytes = length * target.BYTES_PER_ELEMENT;
+  const isWorthIt =
+    bytes >= QUICK_COPY_BYTES.from && bytes < QUICK_COPY_BYTES.below && offset + length <= target.length;
+  const isAlike = source instanceof (target instanceof Float64Array ? Float64Array : Uint8Array);
+  if (isWorthIt && platform.copy && isAlike && source.buffer !== target.buffer)
     platform.copy(target.subarray(offset, offset + length), source);
   else target.set(source, offset);
   return target;

@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { isMainThread, workerData } from 'node:worker_threads';
 import { loadBlas } from './node/blas.js';
 import { memoryBytes, threads } from './node/machine.js';
-import { allocateShared, expectBytes, useHugePages } from './node/memory.js';
+import { allocateShared, expectBytes, reuseMemory, useHugePages } from './node/memory.js';
 import { pool } from './node/pool.js';
 import type { Platform } from './platform.js';
 
@@ -16,7 +16,7 @@ function overwriteLine(line: string): void {
   if (isMainThread && process.stderr.isTTY) process.stderr.write(ERASE_LINE + line);
 }
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array): Buffer =>
+const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
   Buffer.from(buffer, byteOffset, byteLength);
 
 export const platform: Platform = {
@@ -24,6 +24,7 @@ export const platform: Platform = {
   memoryBytes,
   allocateShared,
   expectBytes,
+  reuseMemory,
   useHugePages,
   // `set` moves shared memory a word at a time, and this is one call of memcpy.
   copy: (to, from) => void bytesOf(to).fill(bytesOf(from)),

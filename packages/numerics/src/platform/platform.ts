@@ -19,10 +19,11 @@ export interface Platform {
   allocateShared(length: number): Float64Array;
   /** Word that a job will allocate about so much. */
   expectBytes?(bytes: number): void;
+  reuseMemory?(): void;
   /** Word that all of a new buffer will be used. */
   useHugePages?(buffer: ArrayBufferLike): void;
   /** Between arrays of one length that do not overlap, where the platform can do that faster than `set`. */
-  copy?(to: Float64Array, from: Float64Array): void;
+  copy?(to: ArrayBufferView, from: ArrayBufferView): void;
   /** The workers, started on first use. Absent where memory cannot be shared, and on a worker itself. */
   pool?: () => WorkerPool;
   nativeBackend(): Backend | undefined;

@@ -44,6 +44,8 @@ export function threads(): number {
   return threadCount;
 }
 
+let memory: number | undefined;
+
 export function memoryBytes(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return (memory ??= Math.min(totalmem(), process.constrainedMemory() || Infinity));
 }

@@ -3,12 +3,11 @@ import { MessageChannel, Worker } from 'node:worker_threads';
 import { addHolders, type Job } from '../../threads/job.js';
 import type { WorkerPool } from '../platform.js';
 import { threads } from './machine.js';
-import { collectWith, type Depth, newBytesIn } from './memory.js';
+import { collectWith, newBytesIn } from './memory.js';
 
-/** A job, or else word that the calling thread is collecting garbage. */
+/** A job, or else word that the calling thread is collecting all its garbage. */
 export interface Request {
   job?: Job;
-  depth?: Depth;
   /** The bytes of all the arrays that have been sent. */
   allocated: number;
 }
@@ -35,7 +34,7 @@ function start(): WorkerPool {
       Atomics.add(offers, index, 1);
     });
   }
-  collectWith((depth) => send(channels.length, { depth }));
+  collectWith(() => send(channels.length, {}));
   return {
     offer(job, wanted) {
       const count = Math.min(wanted, channels.length);

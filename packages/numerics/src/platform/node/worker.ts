@@ -2,11 +2,11 @@ import { type MessagePort, workerData } from 'node:worker_threads';
 import { watchInterruptFlag } from '../../interrupt.js';
 import { addHolders, empty, hasTiles, type Job, recordFailure, SPIN_MS, takeTiles } from '../../threads/job.js';
 import type { Task } from '../../threads/parallel.js';
-import { collect } from './memory.js';
+import { collect, WORTH_REUSING_BYTES } from './memory.js';
 import type { Request } from './pool.js';
 
 const IDLE_MS = 1000;
-const WORTH_COLLECTING_BYTES = 2e7;
+const WORTH_COLLECTING_BYTES = { minor: WORTH_REUSING_BYTES, full: 2e7 };
 const MOST_HELD = 64;
 
 const { bochnerJobs: port, offers } = workerData as { bochnerJobs: MessagePort; offers: Int32Array };
@@ -14,7 +14,8 @@ const tasks = new Map<string, Record<string, Task<unknown>>>();
 /** The standing jobs that this worker watches, oldest first. */
 let held: Job[] = [];
 let received = 0;
-let collectedAt = 0;
+/** How much had been sent at the last collection of each depth. */
+const collectedAt = { minor: 0, full: 0 };
 let idle: NodeJS.Timeout | undefined;
 
 function work(job: Job): void {
@@ -43,17 +44,17 @@ function watch(): void {
 }
 
 /** Until it collects garbage, a worker keeps the shared arrays of its past jobs alive. */
-function collectIfGrown(allocated: number): void {
-  if (allocated - collectedAt < WORTH_COLLECTING_BYTES) return;
-  collect('full');
-  collectedAt = allocated;
+function collectIfGrown(depth: 'minor' | 'full', allocated: number): void {
+  if (allocated - collectedAt[depth] < WORTH_COLLECTING_BYTES[depth]) return;
+  collect(depth);
+  collectedAt[depth] = allocated;
 }
 
-port.on('message', async ({ job, depth, allocated }: Request) => {
+port.on('message', async ({ job, allocated }: Request) => {
   received++;
   if (!job) {
     release(() => true);
-    return depth === 'minor' ? collect(depth) : collectIfGrown(allocated);
+    return collectIfGrown('full', allocated);
   }
   try {
     if (!tasks.has(job.module)) tasks.set(job.module, await import(job.module));
@@ -67,5 +68,7 @@ port.on('message', async ({ job, depth, allocated }: Request) => {
   } else empty(job.input as object);
   watch();
   clearTimeout(idle);
-  idle = setTimeout(collectIfGrown, IDLE_MS, allocated);
+  idle = setTimeout(collectIfGrown, IDLE_MS, 'full', allocated);
+  // Once the message is let go, so that the calling thread can reuse the job's arrays as soon as it drops them itself.
+  setImmediate(collectIfGrown, 'minor', allocated);
 });
