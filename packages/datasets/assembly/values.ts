@@ -1,21 +1,22 @@
 // Loops over the values of binary files.
 
-@inline function widen<Stored>(from: usize, stride: usize, count: usize, gain: f64, shift: f64, to: usize): void {
-  const gains = f64x2.splat(gain), shifts = f64x2.splat(shift);
-  for (const end = to + (count << 3); to < end; from += 2 * stride, to += 16) {
-    const pair = i32x4.replace_lane(i32x4.splat(<i32>load<Stored>(from)), 1, <i32>load<Stored>(from + stride));
-    v128.store(to, f64x2.add(shifts, f64x2.mul(gains, f64x2.convert_low_i32x4_s(pair))));
+/**
+ * shift + gain · value, for whole numbers that lie `stride` bytes apart. `low` and `high` say which of 16 bytes make up two
+ * neighbours as 32-bit integers. It reads and writes in eights.
+ */
+export function widen(from: usize, stride: usize, count: usize, low: i32, high: i32, gain: f64, shift: f64, to: usize): void {
+  const gains = f64x2.splat(gain), shifts = f64x2.splat(shift), picks = i32x4.replace_lane(i32x4.splat(low), 1, high);
+  const step = stride << 1;
+  for (const end = to + (count << 3); to < end; from += 4 * step, to += 64) {
+    v128.store(to, widened(from, picks, gains, shifts));
+    v128.store(to, widened(from + step, picks, gains, shifts), 16);
+    v128.store(to, widened(from + 2 * step, picks, gains, shifts), 32);
+    v128.store(to, widened(from + 3 * step, picks, gains, shifts), 48);
   }
 }
 
-/** shift + gain · value, for bytes that lie `stride` apart. An odd count reads one more. */
-export function u1(from: usize, stride: usize, count: usize, gain: f64, shift: f64, to: usize): void {
-  widen<u8>(from, stride, count, gain, shift, to);
-}
-
-/** The same for 16-bit integers. */
-export function i2(from: usize, stride: usize, count: usize, gain: f64, shift: f64, to: usize): void {
-  widen<i16>(from, stride, count, gain, shift, to);
+@inline function widened(from: usize, picks: v128, gains: v128, shifts: v128): v128 {
+  return f64x2.add(shifts, f64x2.mul(gains, f64x2.convert_low_i32x4_s(v128.swizzle(v128.load(from), picks))));
 }
 
 @inline function lower(least: v128, values: v128, floor: v128): v128 {

@@ -14,6 +14,9 @@ export interface Packed {
   /** Each value becomes `shift` + `gain` × the stored one. */
   gain?: number;
   shift?: number;
+  /** There are so many runs of `count` values each, which start `gap` bytes apart. Default: one. */
+  runs?: number;
+  gap?: number;
 }
 
 type Getter = (view: DataView, at: number, isLittle: boolean) => number;
@@ -46,8 +49,6 @@ const GETTERS: Record<string, Getter> = {
   f8: (view, at, isLittle) => view.getFloat64(at, isLittle),
 };
 
-const TYPED_ARRAYS = { i4: Int32Array, f4: Float32Array, f8: Float64Array };
-
 export function isNumericType(type: string): boolean {
   return Object.hasOwn(GETTERS, type.slice(1));
 }
@@ -59,17 +60,25 @@ export function viewOf(bytes: ArrayBufferView): DataView {
 /** Writes the values to `into`, from its index `to` on. */
 export function unpackInto(into: Float64Array, to: number, bytes: Uint8Array, packed: Packed): void {
   // −0 is the one shift that changes no number.
-  const { type, offset, count, stride = Number(type[2]), gain = 1, shift = -0 } = packed;
-  if (widenInto(into, to, bytes, { type, offset, count, stride, gain, shift })) return;
+  const { type, offset, count, stride = Number(type[2]), gain = 1, shift = -0, runs = 1, gap = 0 } = packed;
+  const whole = { type, offset, count, stride, gain, shift, runs, gap };
+  if (widenInto(into, to, bytes, whole)) return;
+  for (let run = 0; run < runs; run++) unpackRun(into, to + run * count, bytes, offset + run * gap, whole);
+}
+
+function unpackRun(into: Float64Array, to: number, bytes: Uint8Array, offset: number, packed: Required<Packed>): void {
+  const { type, count, stride, gain, shift } = packed;
   if (type === '<f8' && stride === 8 && gain === 1 && Object.is(shift, -0)) {
-    const target = new Uint8Array(into.buffer, into.byteOffset + 8 * to, 8 * count);
     requireBytes(bytes.length, offset + 8 * count, 'its values');
-    return target.set(bytes.subarray(offset, offset + 8 * count));
+    const target = new Uint8Array(into.buffer, into.byteOffset + 8 * to, 8 * count);
+    return void copyInto(target, bytes.subarray(offset, offset + 8 * count));
   }
   const [view, end] = [viewOf(bytes), to + count];
   // A call through `get` costs several times the rest, so the commonest types have loops of their own.
   if (type === '<f8')
     for (let at = offset; to < end; at += stride) into[to++] = shift + gain * view.getFloat64(at, true);
+  else if (type === '<f4')
+    for (let at = offset; to < end; at += stride) into[to++] = shift + gain * view.getFloat32(at, true);
   else if (type === '<i8')
     for (let at = offset; to < end; at += stride)
       into[to++] = shift + gain * long(view, at, true, view.getInt32(at + 4, true));
@@ -91,15 +100,11 @@ export const unpackTile: Task<Filling & { bytes: Uint8Array; packed: Packed }> =
 
 /** Doubles that fill the memory of `bytes` are not copied. */
 export function unpack(bytes: Uint8Array, packed: Packed): Float64Array {
-  const { type, offset, count, stride, gain } = packed;
-  const [size, start] = [Number(type[2]), bytes.byteOffset + offset];
-  const Typed = TYPED_ARRAYS[type.slice(1) as keyof typeof TYPED_ARRAYS];
-  const isNative = Typed && type[0] !== '>' && (stride ?? size) === size && start % size === 0;
-  const native = isNative && gain === undefined && new Typed(bytes.buffer as ArrayBuffer, start, count);
-  if (native instanceof Float64Array && native.byteLength === bytes.buffer.byteLength) return native;
+  const { type, count, stride = 8, gain } = packed;
+  if (type === '<f8' && stride === 8 && gain === undefined && 8 * count === bytes.buffer.byteLength)
+    return new Float64Array(bytes.buffer);
   const values = allocate(count);
-  if (native) copyInto(values, native);
-  else fillRows(unpackTile, { bytes, packed }, block(count, 1, values), [bytes]);
+  fillRows(unpackTile, { bytes, packed }, block(count, 1, values), [bytes]);
   return values;
 }
 

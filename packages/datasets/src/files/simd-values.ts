@@ -3,31 +3,63 @@ import { copyInto, SimdModule } from '@bochner/numerics';
 import { binaries } from '../generated/values.js';
 import type { Packed } from './binary.js';
 
-const CHUNK = 4096;
-const MOST_STRIDE = 16;
+const CHUNK = 16384;
+const VECTOR_BYTES = 16;
+const STAGED_BYTES = 2 ** 19;
 // Fewer values are not worth the two copies.
 const FEWEST = 64;
-const ROUTINES: Partial<Record<string, 'u1' | 'i2'>> = { '<u1': 'u1', '>u1': 'u1', '|u1': 'u1', '<i2': 'i2' };
+const WIDENED = /^.(i[1-4]|[ub][12])$/;
+const ZERO_BYTE = 0x80;
 
-const simd = new SimdModule<Record<'u1' | 'i2' | 'leastAbove', (...numbers: number[]) => number>>(binaries);
-let scratch: { stored: Uint8Array; chunk: Float64Array } | undefined;
+const simd = new SimdModule<Record<'widen' | 'leastAbove', (...numbers: number[]) => number>>(binaries);
+let scratch: { stored: Buffer; chunk: Float64Array } | undefined;
 
 function layOut(): NonNullable<typeof scratch> {
-  const [{ buffer, byteOffset, byteLength }, chunk] = simd.scratch((CHUNK * MOST_STRIDE) / 8, CHUNK + 8);
-  return { stored: new Uint8Array(buffer, byteOffset, byteLength), chunk };
+  const [{ buffer, byteOffset }, chunk] = simd.scratch(STAGED_BYTES / 8 + VECTOR_BYTES, CHUNK + 8);
+  return { stored: Buffer.from(buffer, byteOffset, STAGED_BYTES), chunk };
 }
 
-/** Unpacks the types of most pictures and recordings. False for all else. */
+/** Room for bytes that `widenInto` then need not copy. It is valid until this thread next unpacks other bytes. */
+export function roomToUnpack(length: number): Buffer {
+  return length <= STAGED_BYTES ? (scratch ??= layOut()).stored.subarray(0, length) : Buffer.allocUnsafeSlow(length);
+}
+
+/** Which bytes make up a 32-bit integer for the value at `start`. One with a sign takes the high end, and is scaled back. */
+function picksOf(type: string, start: number): number {
+  const size = Number(type[2]);
+  const lowest = type[1] === 'i' ? 4 - size : 0;
+  let picks = 0;
+  for (let place = 0; place < 4; place++) {
+    const byte = place - lowest;
+    picks |= (byte < 0 || byte >= size ? ZERO_BYTE : start + (type[0] === '>' ? size - 1 - byte : byte)) << (8 * place);
+  }
+  return picks;
+}
+
+/** Unpacks the whole numbers of pictures and recordings. False for all else. */
 export function widenInto(into: Float64Array, to: number, bytes: Uint8Array, packed: Required<Packed>): boolean {
-  const { type, offset, count, stride, gain, shift } = packed;
-  const routine = ROUTINES[type];
-  if (!routine || count < FEWEST || stride > MOST_STRIDE) return false;
+  const { type, offset, count, stride, shift, runs, gap } = packed;
+  const size = Number(type[2]);
+  if (runs * count < FEWEST || stride + size > VECTOR_BYTES || !WIDENED.test(type)) return false;
   const { stored, chunk } = (scratch ??= layOut());
-  for (let done = 0; done < count; done += CHUNK) {
-    const [from, length] = [offset + done * stride, Math.min(CHUNK, count - done)];
-    stored.set(bytes.subarray(from, from + length * stride));
-    simd.functions[routine](stored.byteOffset, stride, length, gain, shift, chunk.byteOffset);
-    copyInto(into, chunk.subarray(0, length), to + done);
+  const isStaged = bytes.buffer === stored.buffer;
+  const [low, high] = [picksOf(type, 0), picksOf(type, stride)];
+  const gain = type[1] === 'i' ? packed.gain / 256 ** (4 - size) : packed.gain;
+  const [{ widen }, origin, target] = [simd.functions, (isStaged ? bytes : stored).byteOffset, chunk.byteOffset];
+  let filled = 0;
+  for (let run = 0; run < runs; run++) {
+    for (let done = 0; done < count;) {
+      const from = offset + run * gap + done * stride;
+      const length = Math.min(CHUNK - filled, count - done);
+      if (!isStaged) copyInto(stored, bytes.subarray(from, from + length * stride));
+      widen(isStaged ? origin + from : origin, stride, length, low, high, gain, shift, target + 8 * filled);
+      done += length;
+      filled += length;
+      if (filled < CHUNK && (done < count || run + 1 < runs)) continue;
+      copyInto(into, chunk.subarray(0, filled), to);
+      to += filled;
+      filled = 0;
+    }
   }
   return true;
 }

@@ -1,6 +1,7 @@
 // The records of an EDF file, each with a stretch of every signal.
 import { allocate, allocateShared, checkpoint, requireMemory, runTiles, type Task } from '@bochner/numerics';
 import { unpackInto } from '../binary.js';
+import { roomToUnpack } from '../simd-values.js';
 import { readBytes } from '../source.js';
 import type { Annotation } from '../table.js';
 import type { EdfHeader, Signal } from './edf-header.js';
@@ -28,24 +29,26 @@ const NS_PER_SAMPLE = 2;
 const MAX_ANNOTATIONS = 5e6;
 const STAMP = /^([+-]?[\d.]+)(?:\x15([\d.]*))?$/; // eslint-disable-line no-control-regex
 
-const batchOf = ({ recordBytes }: EdfFile): number => Math.ceil(BATCH_BYTES / recordBytes);
+const batchOf = ({ recordBytes }: EdfFile): number => Math.max(1, Math.floor(BATCH_BYTES / recordBytes));
 
-/** Calls `visit` for the records from `first` to before `end`. Of each, `bytes` hold at least `signals`, from `origin` on. */
-function eachRecord(
+/**
+ * Calls `visit` for batches of the records from `first` to before `end`. Of the first record of a batch, `bytes` hold at least
+ * `signals`, from `origin` on, and the others follow at the file's own distance.
+ */
+function eachBatch(
   file: EdfFile,
   signals: readonly Signal[],
   [first, end]: [number, number],
-  visit: (bytes: Buffer, origin: number, record: number) => void,
+  visit: (bytes: Buffer, origin: number, first: number, count: number) => void,
 ): void {
   const { descriptor, recordBytes, type } = file;
   const from = Math.min(...signals.map(({ start }) => start));
   const length = Math.max(...signals.map(({ start, samples }) => start + samples * Number(type[2]))) - from;
   const batch = recordBytes - length >= SKIPPED_FROM_BYTES ? 1 : Math.min(end - first, batchOf(file));
-  const bytes = Buffer.allocUnsafeSlow((batch - 1) * recordBytes + length);
-  for (let record = first; record < end; record++) {
-    const at = ((record - first) % batch) * recordBytes;
-    if (at === 0) readBytes(descriptor, file.bytes + record * recordBytes + from, bytes.length, bytes);
-    visit(bytes, at - from, record);
+  const bytes = roomToUnpack((batch - 1) * recordBytes + length);
+  for (let record = first; record < end; record += batch) {
+    readBytes(descriptor, file.bytes + record * recordBytes + from, bytes.length, bytes);
+    visit(bytes, -from, record, Math.min(batch, end - record));
   }
 }
 
@@ -58,13 +61,17 @@ export const readBatch: Task<Reading> = {
   name: 'readBatch',
   run({ file, channels, results, records, onsets }, tile) {
     const first = tile * batchOf(file);
-    eachRecord(file, channels, [first, Math.min(records, first + batchOf(file))], (bytes, origin, record) =>
-      channels.forEach((channel, index) => {
-        const { start, samples: count, gain, shift } = channel;
-        const packed = { type: file.type, offset: origin + start, count, gain, shift };
-        unpackInto(results[index], placeOf(channel, record, onsets), bytes, packed);
-      }),
-    );
+    const { type, recordBytes: gap } = file;
+    eachBatch(file, channels, [first, Math.min(records, first + batchOf(file))], (bytes, origin, from, batch) => {
+      // The records of an interrupted recording do not follow each other in the result.
+      const runs = onsets ? 1 : batch;
+      for (let done = 0; done < batch; done += runs)
+        channels.forEach((channel, index) => {
+          const { start, samples: count, gain, shift } = channel;
+          const packed = { type, offset: origin + done * gap + start, count, gain, shift, runs, gap };
+          unpackInto(results[index], placeOf(channel, from + done, onsets), bytes, packed);
+        });
+    });
   },
 };
 
@@ -94,7 +101,7 @@ export function readAnnotations(
 ): { annotations: Annotation[]; onsets: Float64Array } {
   const [annotations, onsets]: [Annotation[], Float64Array] = [[], allocate(records).fill(NaN)];
   if (file.annotated.length === 0) return { annotations, onsets };
-  eachRecord(file, file.annotated, [0, records], (bytes, origin, record) => {
+  function readRecord(bytes: Buffer, origin: number, record: number): void {
     if (record % 1024 === 0) checkpoint();
     const texts = file.annotated.map(({ start, samples }) =>
       bytes.toString('utf8', origin + start, origin + start + samples * Number(file.type[2])),
@@ -111,6 +118,9 @@ export function readAnnotations(
         if (annotations.push({ onset: Number(onset), duration, text }) > MAX_ANNOTATIONS)
           throw new Error(`it has more annotations than the limit of ${MAX_ANNOTATIONS / 1e6} million.`);
     });
+  }
+  eachBatch(file, file.annotated, [0, records], (bytes, origin, first, count) => {
+    for (let done = 0; done < count; done++) readRecord(bytes, origin + done * file.recordBytes, first + done);
   });
   return { annotations, onsets };
 }
