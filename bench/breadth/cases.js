@@ -17,13 +17,16 @@ export function chooseCases(inputs, names, furtherAreas = {}) {
   );
 }
 
+/** Lets go of a result at once, as the peers do. Gives a promise of nothing if it has yet to come. */
+const dropping = (result) => (typeof result?.then === 'function' ? result.then(() => {}) : undefined);
+
 /** Gives the times of the calls of `work` that fill a turn. It may be asynchronous. */
 export const turnsOf = (work) => async (seconds) => {
   const times = [];
   for (const end = performance.now() + 1000 * seconds; times.length === 0 || performance.now() < end;) {
     const start = performance.now();
-    const result = work();
-    if (typeof result?.then === 'function') await result;
+    const pending = dropping(work());
+    if (pending) await pending;
     times.push((performance.now() - start) / 1000);
   }
   return times;
