@@ -17,22 +17,22 @@ export function transpose(from: usize, to: usize, rows: usize, columns: usize, s
   }
 }
 
-/** c ← scale · a b + keep · c, where `rows` is a multiple of 3 and `columns` is even. The rows of b and c have `stride` entries. */
-export function accumulate(a: usize, aStride: usize, b: usize, c: usize, stride: usize, rows: usize, columns: usize, depth: usize, scale: f64, keep: f64): void {
-  const rowBytes = stride << 3, aRowBytes = aStride << 3;
+/** c ← scale · a b + keep · c, where `rows` is a multiple of 3 and `columns` is even. A stride is the entries in a row. */
+export function accumulate(a: usize, aStride: usize, b: usize, bStride: usize, c: usize, stride: usize, rows: usize, columns: usize, depth: usize, scale: f64, keep: f64): void {
+  const rowBytes = stride << 3, aRowBytes = aStride << 3, bRowBytes = bStride << 3;
   for (let j: usize = 0; j < columns; j += 6) {
     for (let i: usize = 0; i < rows; i += 3) {
       const left = a + i * aRowBytes, right = b + (j << 3), top = c + i * rowBytes + (j << 3);
-      if (j + 6 <= columns) tile(left, aRowBytes, right, top, rowBytes, depth, scale, keep, 3);
-      else if (j + 4 == columns) tile(left, aRowBytes, right, top, rowBytes, depth, scale, keep, 2);
-      else tile(left, aRowBytes, right, top, rowBytes, depth, scale, keep, 1);
+      if (j + 6 <= columns) tile(left, aRowBytes, right, bRowBytes, top, rowBytes, depth, scale, keep, 3);
+      else if (j + 4 == columns) tile(left, aRowBytes, right, bRowBytes, top, rowBytes, depth, scale, keep, 2);
+      else tile(left, aRowBytes, right, bRowBytes, top, rowBytes, depth, scale, keep, 1);
     }
   }
 }
 
 /** Of `pairs` pairs of columns. That is a constant, so the compiler drops the sums that are never stored. */
 @inline
-function tile(left: usize, aRowBytes: usize, right: usize, top: usize, rowBytes: usize, depth: usize, scale: f64, keep: f64, pairs: i32): void {
+function tile(left: usize, aRowBytes: usize, right: usize, bRowBytes: usize, top: usize, rowBytes: usize, depth: usize, scale: f64, keep: f64, pairs: i32): void {
   let c00 = f64x2.splat(0), c01 = c00, c02 = c00, c10 = c00, c11 = c00, c12 = c00, c20 = c00, c21 = c00, c22 = c00;
   const end = left + (depth << 3), twoRows = aRowBytes << 1;
   do {
@@ -50,7 +50,7 @@ function tile(left: usize, aRowBytes: usize, right: usize, top: usize, rowBytes:
     c21 = multiplyAdd(factor, b1, c21);
     c22 = multiplyAdd(factor, b2, c22);
     left += 8;
-    right += rowBytes;
+    right += bRowBytes;
   } while (left < end);
   updateRow(top, c00, c01, c02, scale, keep, pairs);
   updateRow(top + rowBytes, c10, c11, c12, scale, keep, pairs);

@@ -1,7 +1,7 @@
 import { binaries } from '../generated/product.js';
 import { SimdModule } from '../simd.js';
 import type { ProductForm } from './backend.js';
-import { block, type Block, copyBlock, rowsOf, subBlock } from './block.js';
+import { block, type Block, copyBlock, rowOf, rowsOf, subBlock } from './block.js';
 
 const simd = new SimdModule<Record<'transpose' | 'accumulate', (...numbers: number[]) => void>>(binaries);
 
@@ -31,14 +31,16 @@ function productTile(c: Block, a: Block, b: Block, form: ProductForm, lowerOffse
   const [factor, band] = [FACTOR_ENTRIES + 2 * SIDE, (BAND + 2) * (MOST_DEPTH + 2)];
   const [, left, right, room] = (scratch ??= simd.scratch(factor, band, factor, SIDE * (SIDE + 8)));
   // Rows an odd number of cache lines apart do not evict each other.
-  const stride = 8 * (Math.ceil(roundUp(c.columns, TILE_COLUMNS) / 8) | 1);
+  const rightStride = 8 * (Math.ceil(roundUp(c.columns, TILE_COLUMNS) / 8) | 1);
+  // Rows that lie end to end are copied at once, which is several times as fast.
+  const stride = roundUp(c.columns, TILE_COLUMNS);
   const depth = transposeA ? a.rows : a.columns;
-  const together = Math.ceil(depth / Math.ceil(depth / Math.min(MOST_DEPTH, Math.floor(FACTOR_ENTRIES / stride))));
+  const together = Math.ceil(depth / Math.ceil(depth / Math.min(MOST_DEPTH, Math.floor(FACTOR_ENTRIES / rightStride))));
   for (let k = 0; k < depth; k += together) {
     const length = Math.min(together, depth - k);
     const leftStride = length + Number(transposeA);
     const part = rowsOf(a, k, length, !transposeA);
-    stage(rowsOf(b, k, length, transposeB), transposeB, right, stride);
+    stage(rowsOf(b, k, length, transposeB), transposeB, right, rightStride);
     for (let top = 0; top < c.rows; top += BAND) {
       const target = rowsOf(c, top, BAND);
       // With one pass, every band can use the same few rows.
@@ -49,6 +51,7 @@ function productTile(c: Block, a: Block, b: Block, form: ProductForm, lowerOffse
         left.byteOffset,
         leftStride,
         right.byteOffset,
+        rightStride,
         sums.data.byteOffset,
         stride,
         roundUp(target.rows, TILE_ROWS),
@@ -58,21 +61,24 @@ function productTile(c: Block, a: Block, b: Block, form: ProductForm, lowerOffse
         k === 0 ? keep : 1,
       );
       if (k + length < depth) continue;
-      for (let row = 0; row < target.rows; row++) {
-        const columns = Math.min(c.columns, lowerOffset + top + row + 1);
-        target.data.set(sums.data.subarray(row * stride, row * stride + columns), row * c.stride);
-      }
+      if (lowerOffset + top >= c.columns) copyBlock(sums, target);
+      else
+        for (let row = 0; row < target.rows; row++)
+          target.data.set(rowOf(sums, row).subarray(0, lowerOffset + top + row + 1), row * c.stride);
     }
   }
 }
 
 /** The product in WebAssembly SIMD. With `lowerOnly`, entries above the diagonal are left alone. */
 export function portableProduct(c: Block, a: Block, b: Block, form: ProductForm, lowerOnly = false): void {
+  // Fewer rows of a transposed factor can be taken whole.
+  const takesWholeRows = form.transposeB && !lowerOnly && b.stride === b.columns && b.columns <= MOST_DEPTH;
+  const width = takesWholeRows ? Math.min(SIDE, BAND * Math.floor((FACTOR_ENTRIES / b.columns - 8) / BAND)) : SIDE;
   for (let top = 0; top < c.rows; top += SIDE) {
-    for (let left = 0; left < (lowerOnly ? top + 1 : c.columns); left += SIDE) {
+    for (let left = 0; left < (lowerOnly ? top + 1 : c.columns); left += width) {
       const rows = rowsOf(a, top, SIDE, form.transposeA);
-      const columns = rowsOf(b, left, SIDE, !form.transposeB);
-      productTile(subBlock(c, top, left, SIDE, SIDE), rows, columns, form, lowerOnly ? top - left : SIDE);
+      const columns = rowsOf(b, left, width, !form.transposeB);
+      productTile(subBlock(c, top, left, SIDE, width), rows, columns, form, lowerOnly ? top - left : SIDE);
     }
   }
 }
