@@ -41,11 +41,11 @@ test.runIf(process.env.CI)('CI has a native BLAS', () => expect(loadBlas()).toBe
 
 for (const [name, backend] of Object.entries({ portable: portableBackend, native: loadBlas(), threaded })) {
   describe.runIf(backend).each(SIZES)(`${name} back end, size %i`, (size) => {
-    test('product', () => {
+    test.each([1, size + 5])('product with %i columns', (columns) => {
       const [a, b, c] = [
         [size, size + 2],
-        [size + 2, size + 5],
-        [size, size + 5],
+        [size + 2, columns],
+        [size, columns],
       ].map((shape) => normalMatrix(source, ...shape));
       const expected = product(a, b);
       for (const transposeA of BOTH) {
@@ -59,7 +59,7 @@ for (const [name, backend] of Object.entries({ portable: portableBackend, native
             transposeB,
           });
           expect(rowsOf(into)).toAgreeWith(combine(-2, expected, keep, c), 1e-13);
-          expect(into.data[size + 5]).toBeNaN();
+          expect(into.data[columns]).toBeNaN();
         }
       }
     });

@@ -32,8 +32,8 @@ const [FREE_COLUMNS, LEAST_PROBES, MOST_COLUMNS] = [16, 6, 64];
 /** As a share of the mean diagonal entry. Below it, rounding stalls the iteration. */
 const LEAST_NOISE = 1e-8;
 
-function solve(system: LinearSystem, targets: Block, tolerance = TOLERANCE): IterativeSolution {
-  const result = conjugateGradients(system, targets, tolerance);
+function solve(system: LinearSystem, targets: Block, tolerance: number, probes = 0): IterativeSolution {
+  const result = conjugateGradients(system, targets, tolerance, probes);
   if (result.converged) return result;
   throw new RangeError(
     'gpRegression: conjugate gradients did not converge. The kernel must be positive semi-definite; if it is, give a larger noiseVariance.',
@@ -84,7 +84,7 @@ export function solveIteratively(
   const targets = block(size, y.columns + probes);
   copyBlock(y, subBlock(targets, 0, 0, size, y.columns));
   copyBlock(nystrom.draw(probes, source), subBlock(targets, 0, y.columns));
-  const { solution, steps } = solve(system, targets);
+  const { solution, steps } = solve(system, targets, TOLERANCE, probes);
   const weights = copyBlock(subBlock(solution, 0, 0, size, y.columns));
   return {
     weights,

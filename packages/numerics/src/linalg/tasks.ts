@@ -22,7 +22,7 @@ const FEW_COLUMNS = 16;
 
 /** c ← a b on this thread. */
 export function product(c: Block, a: Block, b: Block, form: ProductForm): void {
-  const isThin = Math.min(c.columns, a.columns) <= FEW_COLUMNS && !form.transposeA;
+  const isThin = c.columns > 1 && Math.min(c.columns, a.columns) <= FEW_COLUMNS && !form.transposeA;
   const height = Math.max(4, 4 * Math.floor(UNPACKED_MULTIPLICATIONS / (4 * c.columns * a.columns)));
   if (!isThin || backend().name === 'portable' || height >= c.rows) return backend().product(c, a, b, form);
   for (let top = 0; top < c.rows; top += height)

@@ -32,6 +32,7 @@ function bind(path: string): Backend {
   const routine = (name: string, parameters: string): Routine => library.func(`void ${prefix}${name}(${parameters})`);
   const matrix = 'double *, int';
   const gemm = routine('cblas_dgemm', `int, int, int, int, int, int, double, ${matrix}, ${matrix}, double, ${matrix}`);
+  const gemv = routine('cblas_dgemv', `int, int, int, int, double, ${matrix}, ${matrix}, double, ${matrix}`);
   const syrk = routine('cblas_dsyrk', `int, int, int, int, int, double, ${matrix}, double, ${matrix}`);
   const trsm = routine('cblas_dtrsm', `int, int, int, int, int, int, int, double, ${matrix}, ${matrix}`);
   const axpy = routine('cblas_daxpy', `int, double, ${matrix}, ${matrix}`);
@@ -58,6 +59,8 @@ function bind(path: string): Backend {
     dot: (a, b) => dot(a.length, a, 1, b, 1),
     addScaled: (target, scale, source) => axpy(source.length, scale, source, 1, target, 1),
     product(c, a, b, { scale, keep, transposeA, transposeB }) {
+      if (c.columns === 1)
+        return gemv(ROW_MAJOR, flip(transposeA), a.rows, a.columns, scale, a.data, a.stride, b.data, transposeB ? 1 : b.stride, keep, c.data, c.stride);
       const depth = transposeA ? a.rows : a.columns;
       gemm(
         ROW_MAJOR,
