@@ -40,10 +40,11 @@ function fillCustom(at: KernelFunction, inputs: Block[], rows: Span, columns: Sp
 }
 
 function lookUp(matrix: Block, rows: Float64Array, columns: Float64Array, { data, stride }: Block): void {
-  const entries = matrix.data;
-  for (let i = 0; i < rows.length; i++)
-    for (let j = 0, start = rows[i] * matrix.stride; j < columns.length; j++)
-      data[i * stride + j] = entries[start + columns[j]];
+  const places = new Int32Array(columns);
+  for (let i = 0; i < rows.length; i++) {
+    const entries = rowOf(matrix, rows[i]);
+    for (let j = 0, at = i * stride; j < places.length; j++) data[at++] = entries[places[j]];
+  }
 }
 
 function diagonalEntry(description: Pairwise, inputs: Block, i: number): number {
