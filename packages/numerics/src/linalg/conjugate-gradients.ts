@@ -51,12 +51,21 @@ function pickColumns(whole: Block, picked: readonly number[]): Block {
  * Solves for all the columns side by side, until each residual is `tolerance` times its target. The last `probes` columns
  * are taken only as far as `meanLogEigenvalue` needs.
  */
-export function conjugateGradients(system: LinearSystem, targets: Block, tolerance: number, probes = 0): IterativeSolution {
+export function conjugateGradients(
+  system: LinearSystem,
+  targets: Block,
+  tolerance: number,
+  probes = 0,
+): IterativeSolution {
   const solution = block(targets.rows, targets.columns);
   const steps = Array.from({ length: targets.columns }, (): IterativeSolution['steps'][number] => []);
   // The blocks below hold these columns alone.
   let open = [...steps.keys()];
-  let [estimate, residual, direction] = [block(targets.rows, targets.columns), copyBlock(targets), system.precondition(targets)];
+  let [estimate, residual, direction] = [
+    block(targets.rows, targets.columns),
+    copyBlock(targets),
+    system.precondition(targets),
+  ];
   let energies = columnDots(residual, direction);
   const [firstSquares, firstEnergies] = [columnDots(residual, residual), energies];
 

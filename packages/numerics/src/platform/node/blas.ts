@@ -60,7 +60,20 @@ function bind(path: string): Backend {
     addScaled: (target, scale, source) => axpy(source.length, scale, source, 1, target, 1),
     product(c, a, b, { scale, keep, transposeA, transposeB }) {
       if (c.columns === 1)
-        return gemv(ROW_MAJOR, flip(transposeA), a.rows, a.columns, scale, a.data, a.stride, b.data, transposeB ? 1 : b.stride, keep, c.data, c.stride);
+        return gemv(
+          ROW_MAJOR,
+          flip(transposeA),
+          a.rows,
+          a.columns,
+          scale,
+          a.data,
+          a.stride,
+          b.data,
+          transposeB ? 1 : b.stride,
+          keep,
+          c.data,
+          c.stride,
+        );
       const depth = transposeA ? a.rows : a.columns;
       gemm(
         ROW_MAJOR,
