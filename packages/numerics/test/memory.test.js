@@ -11,7 +11,10 @@ test('no buffer is detached, which would slow every typed array of the thread', 
       mlp().kernels(random().normals(size));
       periodogram(random().normals(100 * size + 1));
     }
-    process.stdout.write('Now on purpose: ', () => new WebAssembly.Memory({ initial: 1 }).grow(1));`;
+    const memory = new WebAssembly.Memory({ initial: 1 });
+    // Newer engines make an exception for a buffer with a single view.
+    globalThis.views = [new Uint8Array(memory.buffer), new Uint8Array(memory.buffer)];
+    process.stdout.write('Now on purpose: ', () => memory.grow(1));`;
   const { stdout } = await run(process.execPath, [
     '--trace-protector-invalidation',
     '--input-type=module',
