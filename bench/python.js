@@ -12,6 +12,7 @@ const REQUIREMENTS = {
     conda: ['pyarrow', 'openpyxl'],
     pip: ['pyarrow', 'openpyxl'],
   },
+  "the kernel's peer": { conda: ['ipykernel'], pip: ['ipykernel'] },
   'the peers of figures': { conda: ['matplotlib-base'], pip: ['matplotlib'] },
 };
 

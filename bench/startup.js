@@ -118,6 +118,9 @@ const CASES = {
 
 try {
   await writeJupyterData(cwd);
+  // JupyterLab's own Python may have no NumPy.
+  const peerEnvironment = { ...process.env, JUPYTER_DATA_DIR: cwd };
+  execFileSync(python, ['-m', 'ipykernel', 'install', '--user'], { env: peerEnvironment, stdio: 'ignore' });
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES)) await CASES[name]();
 } finally {
   rmSync(cwd, { recursive: true });
