@@ -73,20 +73,21 @@ function makeRoom(bytes: number, dueBytes: number): void {
   if (isDue || bytes > spareBytes) reclaim(bytes);
 }
 
+function fallsTo(bytes: number): boolean {
+  for (const end = performance.now() + LONGEST_WAIT_MS; bytesInUse() > bytes; Atomics.wait(NEVER_SET, 0, 0, POLL_MS))
+    if (performance.now() > end) return false;
+  return true;
+}
+
 function reclaim(bytes: number): void {
-  let inUse = bytesInUse();
+  const inUse = bytesInUse();
   heldBytes = Math.min(heldBytes, Math.max(0, inUse - young.bytes));
   // A huge array must not come on top of an old one that has died meanwhile.
   const isHuge = bytes > Math.max(HUGE_OF_SPARE * spareBytes, heldBytes / 4);
   const most = (isHuge ? 0 : heldBytes) + (bytes > spareBytes ? spareBytes / 2 : spareBytes);
   Object.assign(young, { bytes: 0, largest: 0 });
   collect('minor');
-  for (
-    const end = performance.now() + LONGEST_WAIT_MS;
-    inUse > most && (inUse = bytesInUse()) > most && performance.now() < end;
-  )
-    Atomics.wait(NEVER_SET, 0, 0, POLL_MS);
-  if (inUse <= most) return;
+  if (inUse <= most || fallsTo(most)) return;
   collectOthers?.();
   collect('full');
   heldBytes = Infinity;
