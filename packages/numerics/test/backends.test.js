@@ -132,3 +132,25 @@ test.each([
     expect(lower.data[1]).toBeNaN();
   }
 });
+
+test.each([
+  [50, 512, 301],
+  [5, 1024, 98],
+])('the portable product of %i × %i × %i takes rows that lie end to end', (rows, depth, columns) => {
+  const [a, b, c] = [
+    [rows, depth],
+    [depth, columns],
+    [rows, columns],
+  ].map((shape) => normalMatrix(source, ...shape));
+  const packed = (matrix) => block(matrix.length, matrix[0].length, Float64Array.from(matrix.flat()));
+  for (const transposeB of BOTH) {
+    const into = packed(c);
+    portableBackend.product(into, packed(a), packed(flip(b, transposeB)), {
+      scale: 2,
+      keep: 3,
+      transposeA: false,
+      transposeB,
+    });
+    expect(rowsOf(into)).toAgreeWith(combine(2, product(a, b), 3, c), 1e-12);
+  }
+});
