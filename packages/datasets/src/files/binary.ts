@@ -100,9 +100,9 @@ export const unpackTile: Task<Filling & { bytes: Uint8Array; packed: Packed }> =
 
 /** Doubles that fill the memory of `bytes` are not copied. */
 export function unpack(bytes: Uint8Array, packed: Packed): Float64Array {
-  const { type, count, stride = 8, gain } = packed;
-  if (type === '<f8' && stride === 8 && gain === undefined && 8 * count === bytes.buffer.byteLength)
-    return new Float64Array(bytes.buffer);
+  const { type, offset, count, stride = 8, gain } = packed;
+  const fillsMemory = bytes.byteOffset + offset === 0 && 8 * count === bytes.buffer.byteLength;
+  if (type === '<f8' && stride === 8 && gain === undefined && fillsMemory) return new Float64Array(bytes.buffer);
   const values = allocate(count);
   fillRows(unpackTile, { bytes, packed }, block(count, 1, values), [bytes]);
   return values;

@@ -5,7 +5,7 @@ import type { Packed } from './binary.js';
 
 const CHUNK = 16384;
 const VECTOR_BYTES = 16;
-const STAGED_BYTES = 2 ** 19;
+export const STAGED_BYTES = 2 ** 19;
 // Fewer values are not worth the two copies.
 const FEWEST = 64;
 const WIDENED = /^.(i[1-4]|[ub][12])$/;
@@ -47,6 +47,11 @@ export function widenInto(into: Float64Array, to: number, bytes: Uint8Array, pac
   const gain = type[1] === 'i' ? packed.gain / 256 ** (4 - size) : packed.gain;
   const [{ widen }, origin, target] = [simd.functions, (isStaged ? bytes : stored).byteOffset, chunk.byteOffset];
   let filled = 0;
+  function flush(): void {
+    copyInto(into, chunk.subarray(0, filled), to);
+    to += filled;
+    filled = 0;
+  }
   for (let run = 0; run < runs; run++) {
     for (let done = 0; done < count;) {
       const from = offset + run * gap + done * stride;
@@ -55,12 +60,10 @@ export function widenInto(into: Float64Array, to: number, bytes: Uint8Array, pac
       widen(isStaged ? origin + from : origin, stride, length, low, high, gain, shift, target + 8 * filled);
       done += length;
       filled += length;
-      if (filled < CHUNK && (done < count || run + 1 < runs)) continue;
-      copyInto(into, chunk.subarray(0, filled), to);
-      to += filled;
-      filled = 0;
+      if (filled === CHUNK) flush();
     }
   }
+  flush();
   return true;
 }
 

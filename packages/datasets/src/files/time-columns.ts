@@ -86,13 +86,20 @@ function refine(parts: TimeColumns, level: number, candidates: readonly Column[]
   return column ? refine([...parts, { part, column }], level + 1, candidates) : parts;
 }
 
+function holdsWholeNumbers(column: Column, least = -Infinity, most = Infinity): boolean {
+  const values = numbersIn(column);
+  return values.length > 0 && values.every((value) => Number.isInteger(value) && value >= least && value <= most);
+}
+
+/** By its place and its values, whatever its name. */
+function looksLikeYears(column: Column): boolean {
+  const [, , least, most] = CALENDAR[0];
+  return column.index === 0 && holdsWholeNumbers(column, least, most);
+}
+
 function isYears(column: Column): boolean {
-  const [, name, least, most] = CALENDAR[0];
-  const years = (column.named ? name.test(column.name) : column.index === 0) ? numbersIn(column) : [];
-  return (
-    years.length > 0 &&
-    years.every((year) => Number.isInteger(year) && (column.named || (year >= least && year <= most)))
-  );
+  const [, name] = CALENDAR[0];
+  return column.named ? name.test(column.name) && holdsWholeNumbers(column) : looksLikeYears(column);
 }
 
 /** `column` with the other columns that complete it, as a month does a year. */
@@ -168,9 +175,7 @@ export function possibleTime(candidates: readonly Column[]): Column | undefined 
 /** The years and the twelve months of a table that has a row for each year. */
 export function monthColumns({ columns }: Table): Column[] | undefined {
   const numeric = columns.length > 12 ? columns.filter(({ kind }) => kind === 'number') : [];
-  const years =
-    numeric.find(isYears) ??
-    numeric.find((column) => column.index === 0 && isYears({ ...column, sample: column.sample, named: false }));
+  const years = numeric.find(isYears) ?? numeric.find(looksLikeYears);
   if (!years) return undefined;
   const months = Array.from({ length: 12 }, (_, month) =>
     columns.find((column) => column !== years && column.named && monthOf(column.name) === month),

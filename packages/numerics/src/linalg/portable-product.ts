@@ -30,10 +30,10 @@ function productTile(c: Block, a: Block, b: Block, form: ProductForm, lowerOffse
   const { scale, keep, transposeA, transposeB } = form;
   const [factor, band] = [FACTOR_ENTRIES + 2 * SIDE, (BAND + 2) * (MOST_DEPTH + 2)];
   const [, left, right, room] = (scratch ??= simd.scratch(factor, band, factor, SIDE * (SIDE + 8)));
-  // Rows an odd number of cache lines apart do not evict each other.
-  const rightStride = 8 * (Math.ceil(roundUp(c.columns, TILE_COLUMNS) / 8) | 1);
   // Rows that lie end to end are copied at once, which is several times as fast.
   const stride = roundUp(c.columns, TILE_COLUMNS);
+  // Rows an odd number of cache lines apart do not evict each other.
+  const rightStride = 8 * (Math.ceil(stride / 8) | 1);
   const depth = transposeA ? a.rows : a.columns;
   const together = Math.ceil(depth / Math.ceil(depth / Math.min(MOST_DEPTH, Math.floor(FACTOR_ENTRIES / rightStride))));
   for (let k = 0; k < depth; k += together) {

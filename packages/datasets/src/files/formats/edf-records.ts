@@ -1,7 +1,7 @@
 // The records of an EDF file, each with a stretch of every signal.
 import { allocate, allocateShared, checkpoint, requireMemory, runTiles, type Task } from '@bochner/numerics';
 import { unpackInto } from '../binary.js';
-import { roomToUnpack } from '../simd-values.js';
+import { roomToUnpack, STAGED_BYTES } from '../simd-values.js';
 import { readBytes } from '../source.js';
 import type { Annotation } from '../table.js';
 import type { EdfHeader, Signal } from './edf-header.js';
@@ -21,7 +21,6 @@ interface Reading {
   onsets?: Float64Array;
 }
 
-const BATCH_BYTES = 2 ** 19;
 // From this many unwanted bytes in a record on, skipping them is worth one read for each record.
 const SKIPPED_FROM_BYTES = 2 ** 13;
 const THREADS_FROM_SAMPLES = 2 ** 17;
@@ -29,7 +28,7 @@ const NS_PER_SAMPLE = 2;
 const MAX_ANNOTATIONS = 5e6;
 const STAMP = /^([+-]?[\d.]+)(?:\x15([\d.]*))?$/; // eslint-disable-line no-control-regex
 
-const batchOf = ({ recordBytes }: EdfFile): number => Math.max(1, Math.floor(BATCH_BYTES / recordBytes));
+const batchOf = ({ recordBytes }: EdfFile): number => Math.max(1, Math.floor(STAGED_BYTES / recordBytes));
 
 /**
  * Calls `visit` for batches of the records from `first` to before `end`. Of the first record of a batch, `bytes` hold at least
